@@ -1,0 +1,55 @@
+cmake_minimum_required(VERSION 3.25)
+project(retronim VERSION 0.1.0 LANGUAGES C CXX)
+
+option(RETRONIM_TESTS "Build the tests" ON)
+option(RETRONIM_BENCH "Build the benchmarks" ON)
+option(RETRONIM_WERROR "Treat warnings as errors" OFF)
+set(RETRONIM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# Runs of values are viewed at several widths, hence -fno-strict-aliasing.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers
+                    -fno-strict-aliasing)
+if(RETRONIM_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(RETRONIM_SANITIZE)
+  add_compile_options(-fsanitize=${RETRONIM_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${RETRONIM_SANITIZE})
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+
+# A layer is a library of the sources in the current folder. It sees its own headers, through a link
+# in the build tree, and those of the layers that it links. So an #include that points the wrong
+# way does not compile.
+function(add_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(retronim_${name} STATIC ${sources})
+  set(headers ${PROJECT_BINARY_DIR}/include/${name})
+  file(MAKE_DIRECTORY ${headers})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${headers}/${name} SYMBOLIC)
+  target_include_directories(retronim_${name} PUBLIC ${headers})
+endfunction()
+
+add_subdirectory(solver)
+add_subdirectory(storage)
+add_subdirectory(tools)
+if(RETRONIM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(RETRONIM_BENCH)
+  add_subdirectory(bench)
+endif()

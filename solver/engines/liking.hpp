@@ -1,0 +1,39 @@
+// Outcome and remoteness in one number, ordered by how much the mover likes moving there.
+//
+//   0                      no option at all
+//   1, 2, 3, ..            N-positions of remoteness 0, 1, 2, ..: a lost game is dragged out
+//   .., ~2, ~1, ~0         P-positions of remoteness .., 2, 1, 0: a won game is hurried
+//
+// A position's liking then follows from the maximum over its options.
+#pragma once
+
+#include <limits>
+
+#include "solver/values/kernels.hpp"
+
+namespace retronim {
+
+template <class T>
+struct Liking {
+  static constexpr T kLeastP = std::numeric_limits<T>::max() / 2 + 1;
+  static constexpr T kWonWithoutMove = 1;  // a position with no option, in misère play
+  static constexpr u64 kLongestGame = kLeastP - 3;
+
+  static constexpr bool is_p(T liking) { return liking >= kLeastP; }
+
+  // For a position whose best option is `best`, or that has none in normal play.
+  static constexpr T after(T best) { return static_cast<T>(~best + (is_p(best) ? 2U : 0U)); }
+
+  static constexpr T remoteness(T liking) {
+    return static_cast<T>(is_p(liking) ? static_cast<T>(~liking) : liking - 1U);
+  }
+
+  // Turns likings into outcomes or remoteness.
+  [[gnu::always_inline]] static void read(const T* likings, u64 count, Column column, Values& out) {
+    if (column == Column::Outcome) return pack_matches<T>(likings, count, kLeastP, kLeastP, out);
+    T* moves = out.reset_as<T>(count);
+    for (u64 i = 0; i < count; ++i) moves[i] = remoteness(likings[i]);
+  }
+};
+
+}  // namespace retronim

@@ -1,0 +1,163 @@
+#include "solver/engines/lines/lines.hpp"
+
+#include "solver/engines/lines/layer.hpp"
+#include "solver/engines/lines/window.hpp"
+#include "solver/support/errors.hpp"
+#include "solver/support/parallel.hpp"
+
+namespace retronim {
+namespace lines {
+namespace {
+
+// Remoteness needs a spare bit, and kMissing is no value.
+constexpr u64 kLargestValue = (u64{1} << 31) - 4;
+
+class LinesEngine : public Engine {
+ public:
+  LinesEngine(const Box& box, const std::vector<LineMove>& moves, const Task& task,
+              LinesTuning tuning)
+      : plan_(box, moves, task), tuning_(tuning) {
+    for (const Column column : listed(task.columns)) {
+      if (LinesEngine::largest_possible(column) > kLargestValue) {
+        throw UsageError("{} could reach 2^31 in this box, which is the limit", name_of(column));
+      }
+    }
+    if (task.columns.grundy) layers_.push_back(make_grundy_layer(plan_));
+    if (task.columns.remoteness) layers_.push_back(make_remoteness_layer(plan_));
+    if (plan_.packed) layers_.push_back(make_outcome_layer(plan_));
+
+    // In a single row, a plane is one position, and slabs start on whole segments.
+    const u64 unit = plan_.slab_axis == plan_.last() ? kSegment : 1;
+    history_ = round_up(std::max(plan_.reach, divide_up(task.overlap, plan_.plane_positions())), unit);
+    for (u64 planes = preferred_thickness();; planes /= 2) {
+      set_thickness(round_up(planes, unit));
+      if (planes == 1 || LinesEngine::memory() <= task.memory) break;
+    }
+  }
+
+  std::string_view name() const override { return "lines"; }
+
+  u64 memory() const override {
+    u64 bytes = plan_.crossings.size() * (sizeof(Move) + thread_count() * sizeof(SheetMove));
+    for (const auto& layer : layers_) bytes = saturating_add(bytes, layer->memory());
+    for (const Window& window : windows_) bytes = saturating_add(bytes, window.memory());
+    return bytes;
+  }
+
+  u64 largest_possible(Column column) const override {
+    if (column == Column::Outcome) return 1;
+    return column == Column::Grundy ? std::max<u64>(1, plan_.most_options) : plan_.longest_game;
+  }
+
+  void start() override {
+    for (const auto& layer : layers_) layer->allocate();
+    for (Window& window : windows_) window.allocate();
+  }
+
+  Solved advance(const Job& job) override {
+    Tile slab{.high = plan_.extent, .slab_start = planes_done_};
+    planes_done_ = std::min(planes_done_ + plan_.thickness, plan_.extent[plan_.slab_axis]);
+    slab.low[plan_.slab_axis] = slab.slab_start;
+    slab.high[plan_.slab_axis] = planes_done_;
+    for (Window& window : windows_) window.open(slab.slab_start, planes_done_);
+    slab.origin = windows_[0].first_plane() * plan_.plane_pitch();
+    if (slab.slab_start > 0) {
+      for (const auto& layer : layers_) layer->begin_slab();
+    }
+    solve_slab(slab, job);
+
+    const std::array<const u8*, 2> held = {windows_.front().data(), windows_.back().data()};
+    return {positions_done(),
+            [this, held, origin = slab.origin](Column column, Index first, u64 count, Values& out) {
+              const bool second = column == Column::Remoteness;
+              (second ? layers_.back() : layers_.front())
+                  ->read(held[second ? 1 : 0], origin, column, first, count, out);
+            }};
+  }
+
+  u64 positions_done() const override { return planes_done_ * plan_.plane_positions(); }
+
+  void checkpoint(Archive& archive) override {
+    archive.value(planes_done_);
+    for (const auto& layer : layers_) layer->checkpoint(archive);
+    for (Window& window : windows_) window.checkpoint(archive, planes_done_);
+  }
+
+ private:
+  // Thick slabs reuse each line while it is in the cache, and give the wavefront more tiles. But a
+  // slab is stored while the next is solved, so even a small box needs several.
+  u64 preferred_thickness() const {
+    const u64 plane = plan_.plane_positions();
+    if (tuning_.slab > 0) return divide_up(tuning_.slab, plane);
+    const u64 scale = (plan_.packed ? 16 : 1) * std::max(1U, thread_count() / 2);
+    const u64 moves = plan_.crossings.size() + plan_.near.size() + 1;
+    const u64 wanted = std::min({scale << 21, (scale << 30) / moves, plan_.positions / 4});
+    const u64 planes = plan_.extent[plan_.slab_axis];
+    return std::min(planes, std::max({wanted / plane, std::min<u64>(planes / 4, 8),
+                                      divide_up(u64{1} << 14, plane)}));
+  }
+
+  void set_thickness(u64 planes) {
+    plan_.set_thickness(planes);
+    windows_.clear();
+    for (const auto& layer : layers_) windows_.emplace_back(plan_, layer->width(), history_);
+  }
+
+  // Halves the longest side until the tile is small enough. Rows count as short, since vectors
+  // want long ones, and they are cut only between segments.
+  Point tile_shape(const Tile& slab) const {
+    const size_t last = plan_.last();
+    Point shape{};
+    u64 volume = 1;
+    for (size_t i = 0; i < plan_.axes; ++i) volume *= shape[i] = slab.high[i] - slab.low[i];
+    if (plan_.slab_axis == last) return shape;
+    const u64 scale = plan_.packed ? 32 : 1;
+    const u64 wanted = tuning_.tile > 0
+                           ? tuning_.tile
+                           : std::clamp(volume / 16 / thread_count(), scale << 12, scale << 15);
+    const u64 row_unit = tuning_.tile > 0 ? kSegment : kSegment * scale;
+    while (volume > wanted) {
+      auto axis = static_cast<size_t>(std::max_element(&shape[0], &shape[last]) - &shape[0]);
+      if (shape[last] > row_unit && shape[last] * 32 / row_unit > shape[axis]) axis = last;
+      if (shape[axis] == 1) break;
+      volume /= shape[axis];
+      shape[axis] = round_up(divide_up(shape[axis], 2), axis == last ? kSegment : 1);
+      volume *= shape[axis];
+    }
+    return shape;
+  }
+
+  void solve_slab(const Tile& slab, const Job& job) {
+    const Point shape = tile_shape(slab);
+    std::vector<u64> grid(plan_.axes);
+    for (size_t i = 0; i < plan_.axes; ++i) {
+      grid[i] = divide_up(slab.high[i] - slab.low[i], shape[i]);
+    }
+    wavefront(grid, [&](u64 cell) {
+      job.throw_if_stopped();
+      Tile tile = slab;
+      for (size_t i = plan_.axes; i-- > 0; cell /= grid[i]) {
+        tile.low[i] += cell % grid[i] * shape[i];
+        tile.high[i] = std::min(tile.high[i], tile.low[i] + shape[i]);
+      }
+      for (size_t i = 0; i < layers_.size(); ++i) layers_[i]->solve(tile, windows_[i].data());
+    });
+  }
+
+  Plan plan_;
+  LinesTuning tuning_;
+  std::vector<std::unique_ptr<Layer>> layers_;
+  std::vector<Window> windows_;  // one for each layer
+  u64 history_ = 0;
+  u64 planes_done_ = 0;
+};
+
+}  // namespace
+}  // namespace lines
+
+std::unique_ptr<Engine> make_lines_engine(const Box& box, const std::vector<LineMove>& moves,
+                                          const Task& task, LinesTuning tuning) {
+  return std::make_unique<lines::LinesEngine>(box, moves, task, tuning);
+}
+
+}  // namespace retronim

@@ -1,0 +1,33 @@
+// The lines engine: boxes whose moves subtract vectors, or any multiple of one (a ray).
+//
+// Visiting every option of a Nim position costs as much as its heaps are large. But the options
+// along a ray are those of the previous position on the same line, and one more. So each line keeps
+// a summary of the values met on it so far, and a position combines one summary per ray:
+//
+//   outcomes     one bit: has a P-position been met?
+//   Grundy       the set of values; the mex is the first gap in the union
+//   remoteness   the option that the mover likes best
+//
+// The box is solved in slabs along its first axis, and only the lines and the last few planes are
+// kept. A slab is cut into tiles that fit the cache, which run as a wavefront.
+//
+// Contract: every move of the game, at every position of the box, is among the LineMoves, and all
+// of those that fit are legal.
+#pragma once
+
+#include "solver/engines/engine.hpp"
+#include "solver/games/line_move.hpp"
+#include "solver/spaces/box.hpp"
+
+namespace retronim {
+
+// Sizes in positions; 0 leaves the choice to the engine. Tests set them, to put edges everywhere.
+struct LinesTuning {
+  u64 slab = 0;
+  u64 tile = 0;
+};
+
+std::unique_ptr<Engine> make_lines_engine(const Box& box, const std::vector<LineMove>& moves,
+                                          const Task& task, LinesTuning tuning = {});
+
+}  // namespace retronim

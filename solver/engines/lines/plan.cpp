@@ -1,0 +1,136 @@
+#include "solver/engines/lines/plan.hpp"
+
+#include <numeric>
+
+#include "solver/support/errors.hpp"
+#include "solver/support/text.hpp"
+
+namespace retronim::lines {
+namespace {
+
+constexpr u64 kMostSingleMoves = u64{1} << 21;
+
+u64 sum_of(std::span<const u64> numbers) {
+  return std::accumulate(numbers.begin(), numbers.end(), u64{0});
+}
+
+// A ray with few steps is cheaper as that many single moves than with a summary for each line.
+bool worth_lines(const LineMove& move, u64 steps, u64 words_per_line) {
+  const bool slanted = std::ranges::count(move.step, 0) + 1 < std::ssize(move.step);
+  return steps > (slanted ? 16 : 1) && steps > words_per_line / 4;
+}
+
+}  // namespace
+
+Plan::Plan(const Box& box, const std::vector<LineMove>& moves, const Task& task)
+    : play(task.play),
+      packed(!task.columns.grundy && !task.columns.remoteness),
+      positions(box.size()) {
+  std::vector<size_t> kept;
+  for (size_t i = 0; i < box.heaps(); ++i) {
+    if (box.max()[i] > 0) kept.push_back(i);
+  }
+  axes = std::max<size_t>(2, kept.size());
+  slab_axis = kept.size() < 2 ? 1 : 0;
+  const auto project = [&](std::span<const u64> full) {
+    Point point{};
+    for (size_t i = 0; i < kept.size(); ++i) point[slab_axis + i] = full[kept[i]];
+    return point;
+  };
+  extent = project(box.max());
+  for (u64& size : extent) ++size;
+  stride[last()] = 1;
+  stride[last() - 1] = packed ? round_up(columns(), 64) : columns();
+  for (size_t i = last() - 1; i-- > 0;) stride[i] = stride[i + 1] * extent[i + 1];
+
+  u64 shortest = kHuge;
+  for (const LineMove& move : moves) {
+    const u64 steps = move.count_from(box.max());
+    most_options = saturating_add(most_options, steps);
+    if (steps > 0) shortest = std::min(shortest, sum_of(move.first));
+  }
+  longest_game = sum_of(box.max()) / shortest;
+
+  for (const LineMove& move : moves) {
+    const u64 steps = move.count_from(box.max());
+    const bool endless = steps == LineMove{move.first, move.step, kHuge}.count_from(box.max());
+    Point first = project(move.first);
+    const Point step = project(move.step);
+    if (endless && worth_lines(move, steps, task.columns.grundy ? most_options / 64 : 0)) {
+      add(first, step, true);
+      continue;
+    }
+    if (steps + crossings.size() + near.size() > kMostSingleMoves) {
+      throw UsageError("the game has over {} separate moves in this box, which is the limit",
+                       format_count(kMostSingleMoves));
+    }
+    for (u64 k = 0; k < steps; ++k) {
+      add(first, step, false);
+      for (size_t i = 0; i < axes; ++i) first[i] += step[i];
+    }
+  }
+  std::ranges::sort(near);
+}
+
+void Plan::add(const Point& first, const Point& step, bool ray) {
+  Move move{.first = first, .columns = first[last()]};
+  for (size_t i = 0; i < axes; ++i) move.distance += first[i] * stride[i];
+  while (first[move.pivot] == 0) ++move.pivot;
+  move.period = ray ? step[move.pivot] : 0;
+  reach = std::max(reach, first[slab_axis]);
+
+  const bool along_row = move.pivot == last();
+  if (along_row && ray) {
+    row_rays.push_back(move);
+    steps_.push_back(step);
+  } else if (along_row && (packed || move.columns < kSegment)) {
+    near.push_back(move.columns);
+  } else {
+    crossings.push_back(move);
+    if (ray) steps_.insert(steps_.end() - std::ssize(row_rays), step);
+  }
+}
+
+// A line is named by the point at which it enters the box along the pivot. For a slanted ray that
+// point may lie outside the box along later axes, so those are widened.
+void Plan::number_lines(Move& ray, const Point& step) {
+  const u64 most_steps = (extent[ray.pivot] - 1) / ray.period;
+  u64 count = 1;
+  ray.slant = 0;
+  for (size_t i = axes; i-- > 0;) {
+    u64 size = i == slab_axis ? thickness : extent[i];
+    if (i == ray.pivot) size = ray.period;
+    if (i > ray.pivot) {
+      size = saturating_add(size, saturating_mul(most_steps, step[i]));
+      ray.slant += step[i] * count;
+      if (i == last() && packed) size = round_up(size, 64);
+    }
+    ray.weight[i] = count;
+    count = saturating_mul(count, size);
+  }
+  ray.origin = lines + most_steps * ray.slant;
+  lines = saturating_add(lines, round_up(count, 64));
+}
+
+void Plan::set_thickness(u64 planes) {
+  thickness = planes;
+  lines = 0;
+  const auto number_crossings = [&](bool lasting) {
+    auto step = steps_.begin();
+    for (Move& move : crossings) {
+      if (!move.is_ray()) continue;
+      if ((move.pivot == slab_axis) == lasting) number_lines(move, *step);
+      ++step;
+    }
+  };
+  number_crossings(true);
+  lasting_lines = lines;
+  number_crossings(false);
+  crossing_lines = lines;
+  for (size_t i = 0; i < row_rays.size(); ++i) {
+    number_lines(row_rays[i], steps_[steps_.size() - row_rays.size() + i]);
+  }
+  if (slab_axis == last()) lasting_lines = lines;
+}
+
+}  // namespace retronim::lines

@@ -1,0 +1,75 @@
+// One set of Grundy values for each line, as bits.
+//
+// The sets are stored word by word, not line by line:
+//
+//   word 0 (values 0..63)     line 0, line 1, line 2, ..
+//   word 1 (values 64..127)   line 0, line 1, line 2, ..
+//
+// So a vector holds the same word of neighbouring lines, and the memory for values that never
+// occur is never touched.
+#pragma once
+
+#include <atomic>
+
+#include "solver/support/archive.hpp"
+#include "solver/support/bits.hpp"
+#include "solver/support/buffer.hpp"
+#include "solver/support/parallel.hpp"
+
+namespace retronim::lines {
+
+class ValueSets {
+ public:
+  static u64 memory(u64 lines, u64 words) {
+    return saturating_add(saturating_mul(pitch_for(lines), words * 8), saturating_mul(lines, 4));
+  }
+
+  void allocate(u64 lines, u64 words) {
+    pitch_ = pitch_for(lines);
+    bits_ = Buffer<u64>(pitch_ * words);
+    full_ = Buffer<u32>(lines);
+  }
+
+  u64* data() const { return bits_.data(); }
+  u64 pitch() const { return pitch_; }
+
+  // How many words at the start of a line's set are full.
+  u64 full_words(u64 line) const {
+    u32& full = full_[line];
+    while (bits_[full * pitch_ + line] == kAllBits) ++full;
+    return full;
+  }
+
+  // Notes that the first `words` of some sets may be in use.
+  void note_used(u64 words) {
+    u64 known = used_.load(std::memory_order_relaxed);
+    while (known < words && !used_.compare_exchange_weak(known, words)) {
+    }
+  }
+
+  void clear(u64 first_line, u64 end_line) {
+    const u64 used = used_;
+    parallel_ranges(first_line, end_line, divide_up(u64{1} << 15, used), [&](u64 from, u64 to) {
+      for (u64 word = 0; word < used; ++word) std::fill_n(&bits_[word * pitch_ + from], to - from, 0);
+      std::fill_n(&full_[from], to - from, 0);
+    });
+  }
+
+  void checkpoint(Archive& archive, u64 lines) {
+    u64 used = used_;
+    archive.value(used);
+    used_ = used;
+    for (u64 word = 0; word < used; ++word) archive.array(&bits_[word * pitch_], lines);
+  }
+
+ private:
+  // The padding keeps one line's words out of the same cache set.
+  static u64 pitch_for(u64 lines) { return lines < 512 ? lines : saturating_add(lines, 72); }
+
+  Buffer<u64> bits_;
+  Buffer<u32> full_;  // lower bounds for full_words
+  u64 pitch_ = 0;
+  std::atomic<u64> used_ = 1;
+};
+
+}  // namespace retronim::lines

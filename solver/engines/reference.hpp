@@ -1,0 +1,14 @@
+// The reference solver: slow, plain, and the oracle for every fast engine.
+//
+// Contract: Game::options and Space::rank, and nothing else.
+#pragma once
+
+#include "solver/games/game.hpp"
+#include "solver/values/definition.hpp"
+
+namespace retronim {
+
+// The value of every position, in index order.
+std::vector<Value> solve_plainly(const Game& game, const Space& space, Play play);
+
+}  // namespace retronim

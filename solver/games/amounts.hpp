@@ -1,0 +1,37 @@
+// The amounts that a move of a subtraction game may take: a finite or infinite set of positive
+// integers.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "solver/support/interval.hpp"
+
+namespace retronim {
+
+class Amounts {
+ public:
+  // Every positive amount, as in Nim.
+  static Amounts all() { return Amounts().complement(); }
+
+  // Reads "1,3,4", "1..5,9" or a family such as "squares". `what` starts the error messages.
+  static Amounts parse(std::string_view text, std::string_view what);
+
+  Amounts complement() const;
+
+  // The list as `parse` reads it, in order and without repeats. The same for the complement.
+  std::string list() const;
+
+  // The amounts that are at most `limit`, as ascending intervals with gaps between them.
+  std::vector<Interval> up_to(u64 limit) const;
+
+ private:
+  struct Family;
+
+  std::vector<Interval> listed_;
+  const Family* family_ = nullptr;
+  bool complement_ = false;
+};
+
+}  // namespace retronim

@@ -1,0 +1,77 @@
+#include "solver/spaces/box.hpp"
+
+#include <algorithm>
+
+#include "solver/support/errors.hpp"
+
+namespace retronim {
+
+std::vector<u64> requested_bounds(const SpaceRequest& request, std::optional<u64> fixed_heaps,
+                                  std::string_view game) {
+  if (request.max.empty()) throw UsageError("{} needs a bound, such as --max 15", game);
+  const u64 listed = request.max.size();
+  const u64 heaps = request.heaps.value_or(listed > 1 ? listed : fixed_heaps.value_or(1));
+  if (heaps < 1 || heaps > kMaxHeaps) {
+    throw UsageError("--heaps: a box has from 1 to {} heaps, not {}", kMaxHeaps, heaps);
+  }
+  if (listed > 1 && listed != heaps) {
+    throw UsageError("--max lists {} bounds, but --heaps is {}", listed, heaps);
+  }
+  if (fixed_heaps && heaps != *fixed_heaps) {
+    throw UsageError("{} is played on {} heaps, not {}", game, *fixed_heaps, heaps);
+  }
+  return listed > 1 ? request.max : std::vector<u64>(heaps, request.max[0]);
+}
+
+std::string bounds_objection(PositionView position, std::span<const u64> max) {
+  if (position.size() != max.size()) {
+    return fmt::format("it has {} number{} where {} belong{}", position.size(),
+                       position.size() == 1 ? "" : "s", max.size(), max.size() == 1 ? "s" : "");
+  }
+  for (size_t i = 0; i < max.size(); ++i) {
+    if (position[i] > max[i]) return fmt::format("{} is above the bound {}", position[i], max[i]);
+  }
+  return "";
+}
+
+Box::Box(std::vector<u64> max, std::vector<std::string> names)
+    : max_(std::move(max)), names_(names.empty() ? letter_names(max_.size()) : std::move(names)) {
+  for (const u64 bound : max_) size_ = saturating_mul(size_, saturating_add(bound, 1));
+  check_space_size(size_, Box::request());
+}
+
+SpaceRequest Box::request() const {
+  const bool all_equal = std::ranges::count(max_, max_[0]) == std::ssize(max_);
+  return {.heaps = heaps(), .max = all_equal ? std::vector{max_[0]} : max_};
+}
+
+std::vector<u64> Box::shape() const {
+  std::vector<u64> extents = max_;
+  for (u64& extent : extents) ++extent;
+  return extents;
+}
+
+std::string Box::objection(PositionView position) const { return bounds_objection(position, max_); }
+
+Index Box::rank(PositionView position) const {
+  Index index = 0;
+  for (size_t i = 0; i < max_.size(); ++i) index = index * (max_[i] + 1) + position[i];
+  return index;
+}
+
+void Box::unrank(Index index, Position& position) const {
+  position.resize(max_.size());
+  for (size_t i = max_.size(); i-- > 0;) {
+    position[i] = index % (max_[i] + 1);
+    index /= max_[i] + 1;
+  }
+}
+
+void Box::step(Index /*index*/, Position& position) const {
+  for (size_t i = max_.size(); i-- > 0;) {
+    if (++position[i] <= max_[i]) return;
+    position[i] = 0;
+  }
+}
+
+}  // namespace retronim

@@ -1,0 +1,56 @@
+// The box: every tuple with entry i in 0..max[i], in row-major order (the last entry runs fastest).
+#pragma once
+
+#include "solver/spaces/space.hpp"
+
+namespace retronim {
+
+// The bound of each heap that --heaps and --max ask for. `fixed_heaps` is the number that the game
+// demands, if it does.
+std::vector<u64> requested_bounds(const SpaceRequest& request, std::optional<u64> fixed_heaps,
+                                  std::string_view game);
+
+// Why `position` does not have one entry within each bound, or "" if it does.
+std::string bounds_objection(PositionView position, std::span<const u64> max);
+
+class Box : public Space {
+ public:
+  // The coordinates are a, b, .. unless they are named.
+  explicit Box(std::vector<u64> max, std::vector<std::string> names = {});
+
+  const std::vector<u64>& max() const { return max_; }
+  u64 heaps() const { return max_.size(); }
+
+  std::string_view name() const override { return "box"; }
+  std::string_view order() const override { return "row-major"; }
+  std::vector<std::string> coordinates() const override { return names_; }
+  SpaceRequest request() const override;
+  u64 size() const override { return size_; }
+  std::vector<u64> shape() const override;
+  std::string objection(PositionView position) const override;
+  Index rank(PositionView position) const override;
+  void unrank(Index index, Position& position) const override;
+  void step(Index index, Position& position) const override;
+
+  // Cuts [first, first + count) into pieces of rows, in which only the last entry changes, and
+  // calls `visit(offset from first, length, first position)` for each.
+  template <class Visit>
+  void for_each_row(Index first, u64 count, const Visit& visit) const {
+    Position position;
+    Box::unrank(first, position);
+    for (u64 offset = 0; offset < count;) {
+      const u64 length = std::min(count - offset, max_.back() + 1 - position.back());
+      visit(offset, length, PositionView(position));
+      offset += length;
+      position.back() = max_.back();
+      Box::step(0, position);
+    }
+  }
+
+ private:
+  std::vector<u64> max_;
+  std::vector<std::string> names_;
+  u64 size_ = 1;
+};
+
+}  // namespace retronim

@@ -1,0 +1,67 @@
+#include "solver/spaces/space.hpp"
+
+#include <algorithm>
+
+#include "solver/support/errors.hpp"
+#include "solver/support/text.hpp"
+
+namespace retronim {
+namespace {
+
+struct GivenOption {
+  std::string_view flag;
+  std::string value;
+};
+
+std::vector<GivenOption> given_options(const SpaceRequest& request) {
+  std::vector<GivenOption> given;
+  const auto add = [&](std::string_view flag, const std::optional<u64>& value) {
+    if (value) given.push_back({flag, std::to_string(*value)});
+  };
+  add("--heaps", request.heaps);
+  if (!request.max.empty()) given.push_back({"--max", join(request.max)});
+  add("--total", request.total);
+  add("--squares", request.squares);
+  add("--coins", request.coins);
+  if (request.sorted) given.push_back({"--sorted", ""});
+  return given;
+}
+
+}  // namespace
+
+std::string format_position(PositionView position) {
+  return position.empty() ? "()" : join(position);
+}
+
+void SpaceRequest::allow_only(std::initializer_list<std::string_view> allowed,
+                              std::string_view game) const {
+  for (const GivenOption& option : given_options(*this)) {
+    if (std::ranges::find(allowed, option.flag) != allowed.end()) continue;
+    const std::vector<std::string> flags(allowed.begin(), allowed.end());
+    throw UsageError("{} does not go with {}, whose space takes {}", option.flag, game,
+                     join(flags, ", "));
+  }
+}
+
+std::string SpaceRequest::options() const {
+  std::vector<std::string> words;
+  for (const GivenOption& option : given_options(*this)) {
+    words.emplace_back(option.flag);
+    if (!option.value.empty()) words.push_back(option.value);
+  }
+  return join(words, " ");
+}
+
+std::vector<std::string> letter_names(u64 count) {
+  std::vector<std::string> names;
+  for (u64 i = 0; i < count; ++i) names.emplace_back(1, static_cast<char>('a' + i));
+  return names;
+}
+
+void check_space_size(u64 size, const SpaceRequest& request) {
+  if (size <= kMaxPositions) return;
+  throw UsageError("{} gives {} positions; a table holds at most 2^48", request.options(),
+                   size == kHuge ? "over 2^64" : format_count(size));
+}
+
+}  // namespace retronim

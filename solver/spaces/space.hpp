@@ -1,0 +1,91 @@
+// A space is a finite set of positions in a fixed order: the rows of a table.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "solver/support/function_ref.hpp"
+#include "solver/support/integers.hpp"
+
+namespace retronim {
+
+using Position = std::vector<u64>;
+using PositionView = std::span<const u64>;
+using PositionSink = FunctionRef<void(PositionView)>;
+
+inline constexpr u64 kMaxHeaps = 16;
+inline constexpr u64 kMaxPositions = u64{1} << 48;
+
+// "3,7,8", or "()" for the empty position.
+std::string format_position(PositionView position);
+
+// What the user asked for, option by option. A table stores it, so that its space can be rebuilt.
+struct SpaceRequest {
+  std::optional<u64> heaps;
+  std::vector<u64> max;
+  std::optional<u64> total;
+  std::optional<u64> squares;
+  std::optional<u64> coins;
+  bool sorted = false;
+
+  // Throws a UsageError if an option other than `allowed` was given, such as "--total".
+  void allow_only(std::initializer_list<std::string_view> allowed, std::string_view game) const;
+
+  // As it would be typed: "--heaps 3 --max 255".
+  std::string options() const;
+};
+
+class Space {
+ public:
+  virtual ~Space() = default;
+
+  virtual std::string_view name() const = 0;   // the table's `space`
+  virtual std::string_view order() const = 0;  // the table's `order`
+  virtual std::vector<std::string> coordinates() const = 0;
+
+  // The one request that stands for this space, however it was asked for.
+  virtual SpaceRequest request() const = 0;
+
+  virtual u64 size() const = 0;
+
+  // The dimensions of the table's datasets.
+  virtual std::vector<u64> shape() const { return {size()}; }
+
+  // Why `position` is not in the space, or "" if it is. Interchangeable parts may be in any order.
+  virtual std::string objection(PositionView position) const = 0;
+
+  // The index of a position that has no objection.
+  virtual Index rank(PositionView position) const = 0;
+
+  virtual void unrank(Index index, Position& position) const = 0;
+
+  // Turns the position at `index`, which is not the last, into the next. Quicker than unrank.
+  virtual void step(Index index, Position& position) const { unrank(index + 1, position); }
+
+  // Rewrites a position the way that it is shown to users.
+  virtual void tidy(Position& /*position*/) const {}
+
+  // Calls `visit(index, position)` for each index in [first, end).
+  template <class Visit>
+  void for_each(Index first, Index end, const Visit& visit) const {
+    if (first >= end) return;
+    Position position;
+    unrank(first, position);
+    for (Index index = first;; ++index) {
+      visit(index, PositionView(position));
+      if (index + 1 == end) return;
+      step(index, position);
+    }
+  }
+};
+
+// "a", "b", .. for that many coordinates.
+std::vector<std::string> letter_names(u64 count);
+
+// Throws a UsageError if a space of `size` positions, which may be kHuge, is past the limit.
+void check_space_size(u64 size, const SpaceRequest& request);
+
+}  // namespace retronim

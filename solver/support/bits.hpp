@@ -1,0 +1,56 @@
+// Arrays of bits in 64-bit words. Bit i is bit i % 64 of word i / 64.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "solver/support/integers.hpp"
+
+namespace retronim {
+
+static_assert(std::endian::native == std::endian::little, "tables and digests are little-endian");
+
+inline constexpr u64 kAllBits = ~u64{0};
+
+constexpr u64 words_for(u64 bits) { return divide_up(bits, 64); }
+
+// A word whose lowest `count` bits are set.
+constexpr u64 low_bits(u64 count) { return count >= 64 ? kAllBits : (u64{1} << count) - 1; }
+
+constexpr u64 lowest_bit_index(u64 word) { return static_cast<u64>(std::countr_zero(word)); }
+
+inline bool test_bit(const u64* words, u64 at) { return ((words[at / 64] >> (at % 64)) & 1) != 0; }
+
+inline void set_bit(u64* words, u64 at) { words[at / 64] |= u64{1} << (at % 64); }
+
+// The `count` <= 64 bits from `at` on. Reads no word that holds none of them.
+inline u64 read_bits(const u64* words, u64 at, u64 count = 64) {
+  const u64 shift = at % 64;
+  u64 bits = words[at / 64] >> shift;
+  if (shift + count > 64) bits |= words[at / 64 + 1] << (64 - shift);
+  return bits & low_bits(count);
+}
+
+// Appends `count` bits of `from` to the `to_at` bits that `to` holds, and clears the rest of the
+// last word. The bits of `to` above `to_at` in its last word must be clear already.
+inline void append_bits(u64* to, u64 to_at, const u64* from, u64 from_at, u64 count) {
+  if (to_at % 64 == 0 && from_at % 64 == 0) {
+    const u64 whole = count / 64;
+    std::memcpy(to + to_at / 64, from + from_at / 64, whole * 8);
+    to_at += whole * 64;
+    from_at += whole * 64;
+    count %= 64;
+  }
+  while (count > 0) {
+    const u64 shift = to_at % 64;
+    const u64 step = std::min(count, 64 - shift);
+    const u64 kept = shift == 0 ? 0 : to[to_at / 64];
+    to[to_at / 64] = kept | (read_bits(from, from_at, step) << shift);
+    to_at += step;
+    from_at += step;
+    count -= step;
+  }
+}
+
+}  // namespace retronim

@@ -1,0 +1,30 @@
+// What a computation is allowed, and how it reports to whoever started it.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "solver/support/integers.hpp"
+
+namespace retronim {
+
+struct Job {
+  u64 memory = kHuge;  // in bytes
+
+  // Told how much of a total is done. Called often, and from any thread.
+  std::function<void(u64 done, u64 total)> progress = [](u64, u64) {};
+
+  // Asked often, and from any thread. Once it says yes, the work ends by throwing Stopped.
+  std::function<bool()> should_stop = [] { return false; };
+
+  // Told that the job is about to use this much memory, which is within `memory`. Jobs that share
+  // a limit wait here for their turn.
+  std::function<void(u64 bytes)> admit = [](u64) {};
+
+  // Refuses the job with a UsageError if `bytes` is past the limit; `what` is its subject.
+  void reserve(u64 bytes, std::string_view what) const;
+
+  void throw_if_stopped() const;
+};
+
+}  // namespace retronim

@@ -1,0 +1,77 @@
+#include "solver/support/parallel.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_for_each.h>
+#include <tbb/task_arena.h>
+
+namespace retronim {
+
+unsigned available_threads() { return static_cast<unsigned>(tbb::info::default_concurrency()); }
+
+void with_threads(unsigned threads, FunctionRef<void()> work) {
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+  tbb::task_arena(static_cast<int>(threads)).execute([&] { work(); });
+}
+
+unsigned thread_count() { return static_cast<unsigned>(tbb::this_task_arena::max_concurrency()); }
+
+void parallel_for(u64 count, FunctionRef<void(u64)> work) {
+  if (count == 1) return work(0);
+  // An isolated context: otherwise an exception in a sibling task would cancel this loop, and the
+  // caller would carry on with half its work undone.
+  tbb::task_group_context context(tbb::task_group_context::isolated);
+  tbb::parallel_for(
+      u64{0}, count, [&](u64 i) { work(i); }, tbb::simple_partitioner(), context);
+}
+
+void parallel_ranges(u64 first, u64 end, u64 grain, FunctionRef<void(u64, u64)> work) {
+  if (first >= end) return;
+  const u64 first_piece = first / grain;
+  parallel_for(divide_up(end, grain) - first_piece, [&](u64 i) {
+    const u64 from = (first_piece + i) * grain;
+    work(std::max(first, from), std::min(end, from + grain));
+  });
+}
+
+void parallel_invoke(FunctionRef<void()> first, FunctionRef<void()> second) {
+  parallel_for(2, [&](u64 i) { i == 0 ? first() : second(); });
+}
+
+void wavefront(std::span<const u64> grid, FunctionRef<void(u64)> work) {
+  u64 cells = 1;
+  for (const u64 extent : grid) cells *= extent;
+  if (cells == 1) return work(0);
+
+  const auto for_each_axis = [&](u64 cell, const auto& visit) {
+    u64 stride = cells;
+    for (const u64 extent : grid) {
+      stride /= extent;
+      visit(cell / stride % extent, extent, stride);
+    }
+  };
+  std::vector<std::atomic<u32>> waiting_for(cells);
+  for (u64 cell = 0; cell < cells; ++cell) {
+    u32 before = 0;
+    for_each_axis(cell, [&](u64 at, u64, u64) { before += at > 0 ? 1 : 0; });
+    waiting_for[cell].store(before, std::memory_order_relaxed);
+  }
+  const std::array<u64, 1> origin = {0};
+  tbb::task_group_context context(tbb::task_group_context::isolated);
+  tbb::parallel_for_each(
+      origin.begin(), origin.end(),
+      [&](u64 cell, tbb::feeder<u64>& ready) {
+        work(cell);
+        for_each_axis(cell, [&](u64 at, u64 extent, u64 stride) {
+          if (at + 1 < extent && --waiting_for[cell + stride] == 0) ready.add(cell + stride);
+        });
+      },
+      context);
+}
+
+}  // namespace retronim

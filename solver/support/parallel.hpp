@@ -1,0 +1,63 @@
+// The shapes of parallel work that the project uses, on oneTBB. Its headers are heavy, so they stay
+// behind these functions. An exception thrown by a task ends the work and reaches the caller.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "solver/support/function_ref.hpp"
+#include "solver/support/integers.hpp"
+
+namespace retronim {
+
+// How many threads this process may use, given its CPU affinity.
+unsigned available_threads();
+
+// Runs `work`, and all parallel work inside it, on that many threads, even if the cores are fewer.
+void with_threads(unsigned threads, FunctionRef<void()> work);
+
+// How many threads the calling code runs on.
+unsigned thread_count();
+
+// Calls `work(i)` for every i < count. Each call is a task of its own.
+void parallel_for(u64 count, FunctionRef<void(u64)> work);
+
+// Calls `work(from, to)` on pieces of [first, end), cut at the multiples of `grain`.
+void parallel_ranges(u64 first, u64 end, u64 grain, FunctionRef<void(u64, u64)> work);
+
+void parallel_invoke(FunctionRef<void()> first, FunctionRef<void()> second);
+
+// Calls `work(cell)` for every cell of a grid, numbered in row-major order, as soon as the cell
+// before it along each axis is done.
+void wavefront(std::span<const u64> grid, FunctionRef<void(u64)> work);
+
+// Scratch objects that tasks borrow and return, so that there are only as many as run at once.
+template <class T>
+class Pool {
+ public:
+  using Loan = std::unique_ptr<T, std::function<void(T*)>>;
+
+  // `args` construct a new object if none is idle.
+  template <class... Args>
+  Loan borrow(const Args&... args) {
+    std::unique_ptr<T> object;
+    if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
+      object = std::move(idle_.back());
+      idle_.pop_back();
+    }
+    if (!object) object = std::make_unique<T>(args...);
+    return Loan(object.release(), [this](T* returned) {
+      const std::scoped_lock lock(mutex_);
+      idle_.emplace_back(returned);
+    });
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<T>> idle_;
+};
+
+}  // namespace retronim

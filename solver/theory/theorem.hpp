@@ -1,0 +1,34 @@
+// A theorem predicts a position's value from the position alone. Nothing here knows an engine.
+#pragma once
+
+#include <string>
+
+#include "solver/spaces/space.hpp"
+
+namespace retronim {
+
+class Theorem {
+ public:
+  virtual ~Theorem() = default;
+
+  virtual std::string name() const = 0;
+
+  // Whether it predicts Grundy values, and not just outcomes.
+  virtual bool gives_grundy() const = 0;
+
+  // A theorem that needs tables of its own says how large they are, and builds them in prepare().
+  virtual u64 memory() const { return 0; }
+  virtual void prepare() {}
+
+  // 0 for a P-position. Otherwise the Grundy value if it gives one, else any other number.
+  virtual u64 value(PositionView position) const = 0;
+
+  // The same for `length` positions from `start` on, the last entry rising by one each time.
+  // A theorem overrides these where it can do a whole row faster.
+
+  // Sets bit `at + i` if position i is P.
+  virtual void mark_p_positions(PositionView start, u64 length, u64* bits, u64 at) const;
+  virtual void grundy_values(PositionView start, u64 length, u32* out) const;
+};
+
+}  // namespace retronim

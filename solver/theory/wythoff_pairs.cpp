@@ -1,0 +1,49 @@
+#include "solver/theory/wythoff_pairs.hpp"
+
+namespace retronim {
+namespace {
+
+class WythoffPairs : public Theorem {
+ public:
+  explicit WythoffPairs(Play play) : play_(play) {}
+
+  std::string name() const override { return "Wythoff's golden-ratio pairs"; }
+  bool gives_grundy() const override { return false; }
+
+  u64 value(PositionView position) const override {
+    return wythoff_partner(position[0], play_) == position[1] ? 0 : 1;
+  }
+
+  void mark_p_positions(PositionView start, u64 length, u64* bits, u64 at) const override {
+    const u64 partner = wythoff_partner(start[0], play_);
+    if (partner >= start[1] && partner - start[1] < length) set_bit(bits, at + partner - start[1]);
+  }
+
+ private:
+  Play play_;
+};
+
+}  // namespace
+
+// With n phi = n + r, r is the positive root of r^2 + n r = n^2, whose terms fit in 128 bits.
+u64 floor_phi(u64 n) {
+  u64 r = 0;
+  for (u64 bit = std::bit_floor(n); bit != 0; bit >>= 1) {
+    const u128 trial = r | bit;
+    if (trial < n && trial * (trial + n) <= u128{n} * n) r |= bit;
+  }
+  return n + r;
+}
+
+u64 wythoff_partner(u64 x, Play play) {
+  if (play == Play::Misere && x <= 2) return x == 2 ? 2 : 1 - x;
+  if (x == 0) return 0;
+  // n = floor(x / phi) + 1 is the only candidate for x = floor(n phi). Failing that, x is the
+  // larger of its pair, and the smaller is floor(x / phi).
+  const u64 over_phi = floor_phi(x) - x;
+  return floor_phi(over_phi + 1) == x ? x + over_phi + 1 : over_phi;
+}
+
+std::unique_ptr<Theorem> wythoff_theorem(Play play) { return std::make_unique<WythoffPairs>(play); }
+
+}  // namespace retronim

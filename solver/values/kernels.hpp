@@ -1,0 +1,38 @@
+// Vectorised passes over runs of values. Highway picks the instruction set at run time.
+#pragma once
+
+#include <vector>
+
+#include "solver/values/values.hpp"
+
+namespace retronim {
+
+// The largest of values[first, first + count), kMissing included; 0 if there are none.
+u32 largest_value(const Values& values, u64 first, u64 count);
+
+// The largest value that is not kMissing; 0 if there is none.
+u32 largest_present(const Values& values);
+
+u64 count_equal(const Values& values, u32 wanted);
+
+// Copies from[first, first + count) at another width. Values that do not fit lose their high bits,
+// so kMissing becomes the largest number of the new width.
+void convert(const Values& from, u64 first, u64 count, unsigned width, Values& to);
+
+// Sets bit i of `out` to whether (values[i] & mask) == wanted. T is u8, u16 or u32.
+template <class T>
+void pack_matches(const T* values, u64 count, T mask, T wanted, Values& out);
+
+// Whether the first `count` of `values`, from `first` on, equal `expected`.
+bool equal_values(const Values& values, u64 first, const u32* expected, u64 count);
+
+// Reverses the order of the bits in each byte.
+void reverse_bits(const u8* from, u64 count, u8* to);
+
+// The instruction sets that this build has kernels for and this machine can run, best first.
+std::vector<i64> vector_targets();
+
+// Makes all kernels use one of vector_targets(), or the best again for 0. For tests.
+void force_vector_target(i64 target);
+
+}  // namespace retronim

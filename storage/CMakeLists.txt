@@ -1,0 +1,30 @@
+include(CheckSymbolExists)
+
+find_package(HDF5 1.10.7 REQUIRED COMPONENTS C CXX)
+pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET libdeflate)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+
+# Debian's shared HDF5 loads some thirty libraries for S3, which takes longer than a small job.
+# The static one needs none of them.
+set(hdf5_archives "")
+foreach(library IN LISTS HDF5_CXX_LIBRARIES)
+  string(REGEX REPLACE "(/libhdf5[a-z_]*)\\.so$" "\\1.a" archive ${library})
+  if(NOT EXISTS ${archive})
+    set(hdf5_archives ${HDF5_CXX_LIBRARIES})
+    break()
+  endif()
+  list(APPEND hdf5_archives ${archive})
+endforeach()
+
+add_layer(storage)
+target_include_directories(retronim_storage SYSTEM PRIVATE ${HDF5_CXX_INCLUDE_DIRS})
+target_link_libraries(retronim_storage PUBLIC retronim_solver
+                      PRIVATE ${hdf5_archives} PkgConfig::DEFLATE PkgConfig::XXHASH)
+target_link_options(retronim_storage INTERFACE LINKER:--as-needed)
+target_compile_definitions(retronim_storage PRIVATE RETRONIM_VERSION="${PROJECT_VERSION}")
+
+set(CMAKE_REQUIRED_LIBRARIES PkgConfig::XXHASH)
+check_symbol_exists(XXH3_128bits_dispatch xxh_x86dispatch.h XXHASH_HAS_DISPATCH)
+if(XXHASH_HAS_DISPATCH)
+  target_compile_definitions(retronim_storage PRIVATE RETRONIM_XXHASH_DISPATCH)
+endif()

@@ -1,0 +1,40 @@
+// Chunks in the form that HDF5's own filters would give them, made and read without HDF5, which
+// would do it on one thread:
+//
+//   1 bit         n-bit (high bit first), deflate, Fletcher-32
+//   8 bits        deflate, Fletcher-32
+//   16, 32 bits   shuffle, deflate, Fletcher-32
+#pragma once
+
+#include "solver/values/values.hpp"
+#include "storage/deflate.hpp"
+
+namespace retronim {
+
+struct Encoding {
+  unsigned width = 1;
+  bool has_missing = false;  // the largest number of the width stands for kMissing
+
+  // The narrowest for a column with these values. Only outcomes are stored as bits.
+  static Encoding holding(Column column, u64 largest, bool has_missing);
+
+  u32 missing() const { return static_cast<u32>(low_bits(width)); }
+  bool operator==(const Encoding&) const = default;
+};
+
+// Holds scratch space, so each thread needs its own.
+class ChunkCodec {
+ public:
+  // Pads the values with zeros to `capacity`.
+  Bytes encode(const Values& values, u64 capacity, Encoding encoding);
+
+  // Gives all `capacity` values, or returns false if the bytes are damaged.
+  bool decode(std::span<const u8> stored, u64 capacity, Encoding encoding, Values& out);
+
+ private:
+  Deflater deflater_;
+  Values converted_;
+  Bytes filtered_;
+};
+
+}  // namespace retronim

@@ -1,0 +1,54 @@
+// Plain files. Every failure is a FileError that names the file and the cause.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "solver/support/integers.hpp"
+
+namespace retronim {
+
+class File {
+ public:
+  // `flags` are those of open(2). `shown` is the name that errors give, if not `path`.
+  File(const std::string& path, int flags, const std::string& shown = "");
+  File(File&& other) noexcept;
+  File& operator=(File&&) = delete;
+  ~File();
+
+  u64 size() const;
+
+  // These two may be called from several threads at once.
+  void write_at(u64 offset, std::span<const u8> bytes) const;
+  void read_at(u64 offset, std::span<u8> bytes) const;
+
+  void truncate(u64 size) const;
+  void sync() const;
+
+  // Takes an exclusive lock that lasts until the file is closed. Returns false if another process
+  // has it. A file system without locks always grants it.
+  bool try_lock() const;
+
+  // Whether `path` still names this file.
+  bool is_at(const std::string& path) const;
+
+ private:
+  [[noreturn]] void fail(std::string_view action) const;
+
+  int descriptor_;
+  std::string shown_;
+};
+
+// Makes a finished file durable, then gives it its final name in one step.
+void publish_file(const std::string& from, const std::string& to);
+
+// Does nothing if there is no such file, and never fails.
+void discard_file(const std::string& path);
+
+bool file_exists(const std::string& path);
+
+// The file that writing to `path` should replace: symbolic links are followed. Throws a UsageError
+// if something is there, unless it is a plain file and `force` is set.
+std::string check_output_path(const std::string& path, bool force);
+
+}  // namespace retronim

@@ -1,0 +1,55 @@
+// What the HDF5 reader and writer share. Nothing else includes this file.
+#pragma once
+
+#include <mutex>
+#include <vector>
+
+#include <H5Cpp.h>
+
+#include "solver/support/integers.hpp"
+
+namespace retronim::hdf5 {
+
+// Held around every use of the library. Also silences its error printing, which is set per thread.
+inline std::unique_lock<std::mutex> enter() {
+  static std::mutex mutex;
+  std::unique_lock lock(mutex);
+  H5::Exception::dontPrint();
+  H5PLset_loading_state(0);
+  return lock;
+}
+
+// The 1.10 formats checksum the chunk index; the default ones let damage there pass unnoticed.
+// HDF5's own file locks fail on some cluster file systems, and a finished table never changes.
+inline H5::FileAccPropList access_settings() {
+  H5::FileAccPropList settings;
+  settings.setLibverBounds(H5F_LIBVER_V110, H5F_LIBVER_V110);
+  H5Pset_file_locking(settings.getId(), false, true);
+  return settings;
+}
+
+inline std::vector<hsize_t> to_sizes(const std::vector<u64>& numbers) {
+  return {numbers.begin(), numbers.end()};
+}
+
+inline std::vector<H5Z_filter_t> filters_for(unsigned width) {
+  if (width == 8) return {H5Z_FILTER_DEFLATE, H5Z_FILTER_FLETCHER32};
+  return {width == 1 ? H5Z_FILTER_NBIT : H5Z_FILTER_SHUFFLE, H5Z_FILTER_DEFLATE,
+          H5Z_FILTER_FLETCHER32};
+}
+
+inline H5::IntType unsigned_type(unsigned width) {
+  H5::IntType type(width <= 8    ? H5::PredType::STD_U8LE
+                   : width == 16 ? H5::PredType::STD_U16LE
+                   : width == 32 ? H5::PredType::STD_U32LE
+                                 : H5::PredType::STD_U64LE);
+  if (width == 1) type.setPrecision(1);
+  return type;
+}
+
+// For the calls that only the C API has.
+inline void require(bool succeeded, const char* call) {
+  if (!succeeded) throw H5::Exception(call, std::string(call) + " failed");
+}
+
+}  // namespace retronim::hdf5

@@ -1,0 +1,46 @@
+#include "storage/spool.hpp"
+
+#include <fcntl.h>
+
+#include "solver/support/errors.hpp"
+#include "solver/support/text.hpp"
+#include "storage/digest.hpp"
+
+namespace retronim {
+namespace {
+
+File open_locked(const std::string& path, const std::string& table_path) {
+  for (;;) {
+    File file(path, O_RDWR | O_CREAT | O_NOFOLLOW, table_path);
+    if (!file.try_lock()) throw UsageError("another process is writing {}", quote(table_path));
+    if (file.is_at(path)) return file;  // else its last owner removed it as we waited
+  }
+}
+
+}  // namespace
+
+Spool::Spool(const std::string& table_path)
+    : path_(table_path + ".work"), file_(open_locked(path_, table_path)) {}
+
+Spool::~Spool() { discard_file(path_); }
+
+void Spool::reset(u64 chunks) {
+  if (file_.size() > 0) file_.truncate(0);
+  end_ = 0;
+  for (const Column column : kColumns) entries_[column].assign(chunks, {});
+}
+
+void Spool::put(Column column, u64 chunk, Encoding encoding, std::span<const u8> bytes) {
+  const u64 offset = end_.fetch_add(bytes.size());
+  file_.write_at(offset, bytes);
+  entries_[column][chunk] = {offset, bytes.size(), checksum(bytes), encoding};
+}
+
+void Spool::get(Column column, u64 chunk, Bytes& bytes) const {
+  const Entry& entry = entries_[column][chunk];
+  bytes.resize(entry.size);
+  file_.read_at(entry.offset, bytes);
+  if (checksum(bytes) != entry.checksum) throw FileError("{} is damaged", quote(path_));
+}
+
+}  // namespace retronim

@@ -1,0 +1,45 @@
+// Where compressed chunks wait until their table is complete: the file TABLE.work.
+//
+// Writing the HDF5 file last has three gains. Chunks can arrive in any order, from any thread. The
+// width of a dataset can be chosen once its largest value is known. And the file's bytes do not
+// depend on how the work went.
+#pragma once
+
+#include <atomic>
+
+#include "storage/chunk_codec.hpp"
+#include "storage/file.hpp"
+
+namespace retronim {
+
+class Spool {
+ public:
+  // Also the lock on the table: throws a UsageError if another process is writing it.
+  explicit Spool(const std::string& table_path);
+  ~Spool();
+
+  static u64 memory(u64 chunks) { return saturating_mul(chunks, kColumns.size() * sizeof(Entry)); }
+
+  // Empties it, and makes room for that many chunks in each column.
+  void reset(u64 chunks);
+
+  // Different chunks may be put and got from several threads at once.
+  void put(Column column, u64 chunk, Encoding encoding, std::span<const u8> bytes);
+  void get(Column column, u64 chunk, Bytes& bytes) const;
+  Encoding encoding(Column column, u64 chunk) const { return entries_[column][chunk].encoding; }
+
+ private:
+  struct Entry {
+    u64 offset = 0;
+    u64 size = 0;
+    u64 checksum = 0;
+    Encoding encoding;
+  };
+
+  std::string path_;
+  File file_;
+  std::atomic<u64> end_ = 0;
+  PerColumn<std::vector<Entry>> entries_;
+};
+
+}  // namespace retronim

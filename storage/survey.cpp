@@ -1,0 +1,105 @@
+#include "storage/survey.hpp"
+
+#include "solver/values/kernels.hpp"
+#include "storage/digest.hpp"
+
+namespace retronim {
+
+Survey::Survey(const Space& space, const Columns& columns, ChunkLayout layout,
+               const Theorem* theorem)
+    : space_(space), columns_(columns), layout_(std::move(layout)), theorem_(theorem) {}
+
+u64 Survey::overlap() const { return layout_.capacity() + kDigestBlock; }
+
+u64 Survey::memory() const {
+  // Each column's values, and four more copies of the widest on its way through the codec.
+  const u64 wide = listed(columns_).size() - 1;
+  const u64 per_thread = layout_.capacity() * (wide == 0 ? 3 : 4 * wide + 17) + (u64{1} << 20);
+  return per_thread * std::min<u64>(thread_count(), layout_.chunks());
+}
+
+void Survey::add(Index end, const ValueReader& read, const Job& job, ChunkSink sink) {
+  const u64 end_chunk = end == space_.size() ? layout_.chunks() : layout_.chunk_of(end);
+  parallel_for(end_chunk - chunks_done_, [&](u64 i) {
+    job.throw_if_stopped();
+    const u64 chunk = chunks_done_ + i;
+    const auto scratch = scratch_.borrow();
+    scratch->block.read(read, columns_, layout_.first(chunk), layout_.size(chunk));
+    sink(chunk, scratch->block, merge(measure(read, *scratch)), scratch->codec);
+  });
+  chunks_done_ = end_chunk;
+}
+
+Survey::Totals Survey::measure(const ValueReader& read, Scratch& scratch) const {
+  Block& block = scratch.block;
+  Totals part;
+  for (const Column column : listed(columns_)) {
+    Values& values = block.values[column];
+    const u32 largest = largest_value(values, 0, block.size);
+    const unsigned width = Encoding::holding(column, largest, false).width;
+    if (width < values.width()) {
+      convert(values, 0, block.size, width, scratch.first);
+      std::swap(values, scratch.first);
+    }
+    part.has_missing[column] = largest == kMissing;
+    part.largest[column] = largest == kMissing ? largest_present(values) : largest;
+    part.hashes[column] = hash_blocks(column, read, scratch);
+  }
+  const auto count = [&](Outcome outcome) {
+    return count_equal(block.values.outcome, static_cast<u32>(outcome));
+  };
+  part.positions = block.size - count(Outcome::NotAPosition);
+  part.p_positions = count(Outcome::P);
+  part.draws = count(Outcome::Draw);
+  if (theorem_ != nullptr) part.tally = check_block(*theorem_, space_, block, scratch.first);
+  return part;
+}
+
+// A digest block belongs to the chunk in which it ends. One that began earlier is read again.
+u128 Survey::hash_blocks(Column column, const ValueReader& read, Scratch& scratch) const {
+  const Block& chunk = scratch.block;
+  u128 sum = 0;
+  for (u64 number = chunk.first / kDigestBlock; number * kDigestBlock < space_.size(); ++number) {
+    const Index first = number * kDigestBlock;
+    const u64 size = std::min(kDigestBlock, space_.size() - first);
+    if (first + size > chunk.first + chunk.size) break;
+    if (first >= chunk.first) {
+      sum += hash_block(chunk.values[column], first - chunk.first, size, number, scratch.first);
+    } else {
+      read(column, first, size, scratch.second);
+      sum += hash_block(scratch.second, 0, size, number, scratch.first);
+    }
+  }
+  return sum;
+}
+
+PerColumn<Encoding> Survey::merge(const Totals& part) {
+  const std::scoped_lock lock(mutex_);
+  totals_.positions += part.positions;
+  totals_.p_positions += part.p_positions;
+  totals_.draws += part.draws;
+  totals_.tally += part.tally;
+  PerColumn<Encoding> encodings;
+  for (const Column column : kColumns) {
+    totals_.largest[column] = std::max(totals_.largest[column], part.largest[column]);
+    totals_.has_missing[column] |= part.has_missing[column];
+    totals_.hashes[column] += part.hashes[column];
+    encodings[column] =
+        Encoding::holding(column, totals_.largest[column], totals_.has_missing[column]);
+  }
+  return encodings;
+}
+
+Summary Survey::summary() const {
+  Summary summary{totals_.positions, totals_.p_positions, totals_.draws};
+  PerColumn<std::string> digests;
+  for (const Column column : listed(columns_)) {
+    digests[column] = column_digest(totals_.hashes[column], space_.size());
+    summary.columns[column] = {totals_.largest[column], totals_.has_missing[column], digests[column]};
+  }
+  summary.digest = table_digest(digests);
+  if (theorem_ != nullptr) summary.theory = Verdict(*theorem_, space_, totals_.tally);
+  return summary;
+}
+
+}  // namespace retronim

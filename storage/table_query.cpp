@@ -1,0 +1,133 @@
+#include "storage/table_query.hpp"
+
+#include "solver/values/kernels.hpp"
+
+namespace retronim {
+namespace {
+
+// The loaded bits lie in pages with a cache line between them. Otherwise the options along one
+// axis, which are often a power of two apart, would all fall in the same cache set.
+constexpr unsigned kPageBits = 20;
+constexpr u64 kPage = u64{1} << kPageBits;
+constexpr u64 kPageGap = 512;
+
+constexpr u64 kFewPositions = 8;
+
+constexpr u64 bit_of(Index index) { return index + (index >> kPageBits) * kPageGap; }
+
+}  // namespace
+
+TableQuery::TableQuery(const Table& table, u64 memory_limit)
+    : table_(table), finder_(table.problem()), memory_limit_(memory_limit) {}
+
+std::vector<Answer> TableQuery::answer(std::vector<Position> positions) {
+  std::vector<Answer> answers(positions.size());
+  std::vector<Index> indices(positions.size());
+  for (size_t i = 0; i < positions.size(); ++i) {
+    indices[i] = table_.space().rank(positions[i]);
+    table_.space().tidy(answers[i].position = std::move(positions[i]));
+  }
+  for (const Column column : listed(table_.columns())) {
+    const std::vector<u32> values = table_.look_up(column, indices);
+    for (size_t i = 0; i < values.size(); ++i) {
+      if (column == Column::Outcome) {
+        answers[i].outcome = static_cast<Outcome>(values[i] & 3);
+      } else if (values[i] != kMissing) {
+        (column == Column::Grundy ? answers[i].grundy : answers[i].remoteness) = values[i];
+      }
+    }
+  }
+
+  answered_ += answers.size();
+  if (answered_ > kFewPositions && p_positions_.size() == 0) load_p_positions();
+  if (p_positions_.size() > 0) {
+    find_moves_in_memory(answers, indices);
+  } else {
+    for (Answer& answer : answers) find_moves_in_file(answer);
+  }
+  if (table_.columns().remoteness) put_quickest_first(answers);
+  return answers;
+}
+
+void TableQuery::load_p_positions() {
+  const u64 size = table_.space().size();
+  if (bit_of(size) / 8 > memory_limit_ / 2) return;
+  p_positions_ = Buffer<u64>(words_for(bit_of(size)));
+  Pool<std::array<Values, 2>> pool;
+  parallel_ranges(0, size, 4 * kPage, [&](Index first, Index end) {
+    const auto scratch = pool.borrow();
+    auto& [outcomes, packed] = *scratch;
+    table_.read(Column::Outcome, first, end - first, outcomes);
+    if (outcomes.width() == 8) pack_matches<u8>(outcomes.as<u8>(), end - first, 3, 1, packed);
+    const u64* bits = outcomes.width() == 1 ? outcomes.bits() : packed.bits();
+    for (Index at = first; at < end; at += kPage) {
+      append_bits(p_positions_.data(), bit_of(at), bits, at - first, std::min(kPage, end - at));
+    }
+  });
+}
+
+template <class IsP>
+void TableQuery::find_moves(Answer& answer, const IsP& is_p) const {
+  if (answer.outcome != Outcome::N) return;
+  std::vector<Position>& moves = answer.winning_moves;
+  finder_.find_p_options(answer.position, is_p, [&](Index, PositionView option) {
+    table_.space().tidy(moves.emplace_back(option.begin(), option.end()));
+  });
+  std::ranges::sort(moves);
+  moves.erase(std::unique(moves.begin(), moves.end()), moves.end());
+}
+
+void TableQuery::find_moves_in_memory(std::span<Answer> answers,
+                                      std::span<const Index> indices) const {
+  const u64 plane = table_.space().size() / table_.space().shape()[0];
+  std::vector<std::pair<u64, size_t>> order(answers.size());
+  for (size_t i = 0; i < order.size(); ++i) order[i] = {indices[i] % plane, i};
+  std::ranges::sort(order);
+  const u64* bits = p_positions_.data();
+  parallel_ranges(0, order.size(), 256, [&](u64 first, u64 end) {
+    for (u64 i = first; i < end; ++i) {
+      find_moves(answers[order[i].second], [bits](Index at) { return test_bit(bits, bit_of(at)); });
+    }
+  });
+}
+
+void TableQuery::find_moves_in_file(Answer& answer) const {
+  if (answer.outcome != Outcome::N) return;
+  constexpr size_t kBatch = size_t{1} << 18;
+  std::vector<Index> options;
+  std::vector<Index> p_options;
+  const auto sift = [&] {
+    const std::vector<u32> outcomes = table_.look_up(Column::Outcome, options);
+    for (size_t i = 0; i < options.size(); ++i) {
+      if (static_cast<Outcome>(outcomes[i]) == Outcome::P) p_options.push_back(options[i]);
+    }
+    options.clear();
+  };
+  finder_.for_each(answer.position, [&](Index option) {
+    options.push_back(option);
+    if (options.size() == kBatch) sift();
+  });
+  sift();
+  std::ranges::sort(p_options);
+  find_moves(answer, [&](Index option) { return std::ranges::binary_search(p_options, option); });
+}
+
+void TableQuery::put_quickest_first(std::span<Answer> answers) const {
+  std::vector<Index> indices;
+  for (const Answer& answer : answers) {
+    if (answer.winning_moves.size() < 2) continue;
+    for (const Position& move : answer.winning_moves) indices.push_back(table_.space().rank(move));
+  }
+  const std::vector<u32> remoteness = table_.look_up(Column::Remoteness, indices);
+  auto next = remoteness.begin();
+  std::vector<std::pair<u32, Position>> timed;
+  for (Answer& answer : answers) {
+    if (answer.winning_moves.size() < 2) continue;
+    timed.clear();
+    for (Position& move : answer.winning_moves) timed.emplace_back(*next++, std::move(move));
+    std::ranges::sort(timed);
+    for (size_t i = 0; i < timed.size(); ++i) answer.winning_moves[i] = std::move(timed[i].second);
+  }
+}
+
+}  // namespace retronim

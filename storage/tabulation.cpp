@@ -1,0 +1,130 @@
+#include "storage/tabulation.hpp"
+
+#include "storage/hdf5_file.hpp"
+#include "storage/spool.hpp"
+#include "storage/table_format.hpp"
+
+namespace retronim {
+namespace {
+
+// Chunks that were compressed before a larger value turned up are done again.
+void widen_chunks(Spool& spool, const ChunkLayout& layout, Column column, Encoding encoding) {
+  struct Scratch {
+    Bytes stored;
+    Values values;
+    ChunkCodec codec;
+  };
+  std::vector<u64> narrow;
+  for (u64 chunk = 0; chunk < layout.chunks(); ++chunk) {
+    if (spool.encoding(column, chunk).width != encoding.width) narrow.push_back(chunk);
+  }
+  Pool<Scratch> pool;
+  parallel_for(narrow.size(), [&](u64 i) {
+    const u64 chunk = narrow[i];
+    const auto scratch = pool.borrow();
+    spool.get(column, chunk, scratch->stored);
+    if (!scratch->codec.decode(scratch->stored, layout.capacity(), spool.encoding(column, chunk),
+                               scratch->values)) {
+      throw std::logic_error("a chunk that was just compressed does not decode");
+    }
+    spool.put(column, chunk, encoding,
+              scratch->codec.encode(scratch->values, layout.capacity(), encoding));
+  });
+}
+
+}  // namespace
+
+Tabulation::Tabulation(Problem problem, const Columns& columns, u64 memory_limit)
+    : problem_(std::move(problem)),
+      columns_(columns),
+      layout_(ChunkLayout::choose(problem_.space->shape(), columns)),
+      theorem_(problem_.game->theorem(*problem_.space, problem_.play)),
+      survey_(*problem_.space, columns, layout_, theorem_.get()),
+      engine_(choose_engine(*problem_.game, *problem_.space,
+                            {problem_.play, columns,
+                             saturating_sub(memory_limit, memory_beside_engine()),
+                             survey_.overlap()})) {}
+
+u64 Tabulation::memory_beside_engine() const {
+  return saturating_add(kBaseMemory + survey_.memory() + Spool::memory(layout_.chunks()),
+                        theorem_ ? theorem_->memory() : 0);
+}
+
+u64 Tabulation::memory() const { return saturating_add(memory_beside_engine(), engine_->memory()); }
+
+u64 Tabulation::table_size() const {
+  u64 bytes = u64{1} << 15;
+  for (const Column column : listed(columns_)) {
+    const u64 plain =
+        layout_.capacity() * Encoding::holding(column, engine_->largest_possible(column), false).width / 8;
+    bytes += layout_.chunks() * (plain + plain / 256 + 128);  // deflate's worst case, and the index
+  }
+  return bytes;
+}
+
+void Tabulation::start(const Job& job) {
+  job.reserve(memory(), "the job");
+  if (theorem_) theorem_->prepare();
+  engine_->start();
+}
+
+Summary Tabulation::stream(const Job& job, Survey::ChunkSink sink) {
+  const u64 size = problem_.space->size();
+  Solved ready;
+  while (ready.end < size) {
+    Solved next;
+    parallel_invoke([&] { next = engine_->advance(job); },
+                    [&] { survey_.add(ready.end, ready.read, job, sink); });
+    ready = std::move(next);
+    job.progress(engine_->positions_done(), size);
+  }
+  survey_.add(ready.end, ready.read, job, sink);
+  engine_.reset();
+  return survey_.summary();
+}
+
+Summary Tabulation::run(const Job& job, Survey::ChunkSink sink) {
+  start(job);
+  return stream(job, sink);
+}
+
+Summary Tabulation::run(const Job& job) {
+  return run(job, [](u64, const Block&, const PerColumn<Encoding>&, ChunkCodec&) {});
+}
+
+Summary Tabulation::run(const Job& job, const Destination& destination) {
+  const std::string path = check_output_path(destination.path, destination.force);
+  start(job);
+  Spool spool(path);
+  check_output_path(path, destination.force);  // the last holder of the lock may have finished it
+  spool.reset(layout_.chunks());
+  const std::vector<Column> columns = listed(columns_);
+  Summary summary = stream(job, [&](u64 chunk, const Block& block,
+                                    const PerColumn<Encoding>& encodings, ChunkCodec& codec) {
+    for (const Column column : columns) {
+      spool.put(column, chunk, encodings[column],
+                codec.encode(block.values[column], layout_.capacity(), encodings[column]));
+    }
+  });
+  write_table(spool, summary, path);
+  return summary;
+}
+
+void Tabulation::write_table(Spool& spool, const Summary& summary, const std::string& path) const {
+  Hdf5Writer file(path);
+  file.add_attributes(root_attributes(problem_, summary));
+  Bytes stored;
+  for (const Column column : listed(columns_)) {
+    const Encoding encoding = summary.encoding(column);
+    widen_chunks(spool, layout_, column, encoding);
+    file.begin_dataset({std::string(name_of(column)), layout_, encoding.width,
+                        column_attributes(column, summary)});
+    for (u64 chunk = 0; chunk < layout_.chunks(); ++chunk) {
+      spool.get(column, chunk, stored);
+      file.write_chunk(chunk, stored);
+    }
+  }
+  file.publish();
+}
+
+}  // namespace retronim

@@ -1,0 +1,9 @@
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
+find_package(nlohmann_json REQUIRED)
+
+add_layer(tools)
+target_link_libraries(retronim_tools PUBLIC retronim_storage
+                      PRIVATE Boost::program_options nlohmann_json::nlohmann_json)
+
+add_executable(retronim main.cpp)
+target_link_libraries(retronim PRIVATE retronim_tools)

@@ -1,0 +1,41 @@
+// What a command is. Each has one file under commands/, and a line in command.cpp.
+#pragma once
+
+#include <functional>
+
+#include "solver/support/job.hpp"
+#include "tools/arguments.hpp"
+
+namespace retronim {
+
+enum class Exit : u8 { Done = 0, CheckFailed = 1, Usage = 2, File = 3, Saved = 75 };
+
+// A command's surroundings. It touches no global state, so several can run in one process.
+struct Context {
+  Job job;
+  bool json = false;
+  std::function<void(std::string_view text)> print;  // results
+  std::function<void(std::string_view line)> note;   // remarks, which --quiet drops
+};
+
+struct Command {
+  std::string_view name;
+  std::string_view operands;  // as in the usage line: "FILE [POSITION..]"
+  std::string_view summary;
+  std::string_view details;
+  std::vector<Option> options;
+  std::vector<std::string_view> examples;  // the words after the command's name
+  Exit (*run)(const Arguments& arguments, Context& context);
+  bool computes = true;         // takes --threads, --memory and --quiet
+  bool catches_signals = false;  // has files to see to before it stops
+
+  // Its own options and the common ones.
+  std::vector<Option> all_options() const;
+};
+
+std::span<const Command> commands();
+
+// Throws a UsageError that names the nearest command.
+const Command& find_command(std::string_view name);
+
+}  // namespace retronim

@@ -1,0 +1,56 @@
+#include <algorithm>
+
+#include "solver/support/text.hpp"
+#include "storage/table.hpp"
+#include "tools/command.hpp"
+#include "tools/display.hpp"
+
+namespace retronim {
+namespace {
+
+// The attributes that the summary does not show already.
+Attributes other_attributes(const Table& table) {
+  constexpr std::array<std::string_view, 10> kShown = {
+      "game",  "play",   "positions",  "p_positions",    "draws",
+      "digest", "theory", "max_grundy", "max_remoteness", "values"};
+  Attributes others = table.attributes();
+  std::erase_if(others, [&](const Attribute& attribute) {
+    return attribute.name.starts_with("theory_") || std::ranges::count(kShown, attribute.name) > 0;
+  });
+  std::vector<std::string> values;
+  for (const Column column : listed(table.columns())) values.emplace_back(name_of(column));
+  others.push_back({"values", values});
+  return others;
+}
+
+struct AsText {
+  std::string operator()(u64 number) const { return std::to_string(number); }
+  std::string operator()(const std::string& text) const { return text; }
+  std::string operator()(const auto& list) const { return join(list, ","); }
+};
+
+Exit info(const Arguments& arguments, Context& context) {
+  const Table table(arguments.operand("the table"));
+  JsonObject json = summary_json(table.problem(), table.summary());
+  std::string text = summary_text(table.problem(), table.summary());
+  for (const Attribute& attribute : other_attributes(table)) {
+    std::visit([&](const auto& value) { json.add(attribute.name, value); }, attribute.value);
+    text += fact(attribute.name, std::visit(AsText(), attribute.value));
+  }
+  context.print(context.json ? json.line() : text);
+  return Exit::Done;
+}
+
+}  // namespace
+
+Command info_command() {
+  return {.name = "info",
+          .operands = "FILE",
+          .summary = "describe a table",
+          .details = "Prints what a table says of itself, without reading its values. `retronim "
+                     "verify` checks that it is true.",
+          .examples = {"nim.h5", "nim.h5 --json"},
+          .run = info};
+}
+
+}  // namespace retronim

@@ -1,0 +1,106 @@
+#include "solver/games/catalogue.hpp"
+#include "solver/support/errors.hpp"
+#include "solver/support/text.hpp"
+#include "storage/tabulation.hpp"
+#include "tools/command.hpp"
+#include "tools/display.hpp"
+#include "tools/progress.hpp"
+
+namespace retronim {
+namespace {
+
+SpaceRequest space_from(const Arguments& arguments) {
+  const auto max = arguments.text("max");
+  return {.heaps = arguments.number("heaps"),
+          .max = max ? parse_numbers(*max, "--max") : std::vector<u64>()};
+}
+
+Columns columns_from(const Arguments& arguments) {
+  const std::string typed = lower_case(arguments.text("values").value_or("grundy"));
+  std::vector<std::string> names;
+  for (const Column column : kColumns) names.emplace_back(name_of(column));
+  Columns columns{.outcome = true};
+  for (const std::string_view word : split(typed, ',')) {
+    const auto name = std::ranges::find(names, trim(word));
+    if (name == names.end()) {
+      throw UsageError("--values: {} is not one of {}{}", quote(word), join(names, ", "),
+                       suggestion(word, names));
+    }
+    columns[kColumns.at(static_cast<size_t>(name - names.begin()))] = true;
+  }
+  return columns;
+}
+
+void print_plan(const Problem& problem, const Tabulation& tabulation, Context& context) {
+  const u64 memory = tabulation.memory();
+  const u64 disk = 2 * tabulation.table_size();  // the spool and the table, side by side
+  const bool fits = memory <= context.job.memory;
+  if (context.json) {
+    return context.print(JsonObject()
+                             .add("game", problem.game->name())
+                             .add("play", name_of(problem.play))
+                             .add("positions", problem.space->size())
+                             .add("memory", memory)
+                             .add("disk", disk)
+                             .add("fits", fits)
+                             .line());
+  }
+  context.print(headline(problem) + fact("positions", format_count(problem.space->size())) +
+                fact("memory", fmt::format("at most {}, {} the limit of {}", format_bytes(memory),
+                                           fits ? "within" : "ABOVE", format_bytes(context.job.memory))) +
+                fact("disk", fmt::format("at most {} while it is written, and half that after",
+                                         format_bytes(disk))));
+}
+
+Exit solve(const Arguments& arguments, Context& context) {
+  const Stopwatch stopwatch;
+  Problem problem{parse_game(arguments.operand("the game"))};
+  problem.space = problem.game->space(space_from(arguments));
+  problem.play = arguments.has("misere") ? Play::Misere : Play::Normal;
+  Tabulation tabulation(problem, columns_from(arguments), context.job.memory);
+  if (arguments.has("dry-run")) {
+    print_plan(problem, tabulation, context);
+    return Exit::Done;
+  }
+
+  const auto path = arguments.text("output");
+  const Summary summary = path ? tabulation.run(context.job, Destination{*path, arguments.has("force")})
+                               : tabulation.run(context.job);
+  if (context.json) {
+    context.print(summary_json(problem, summary)
+                      .add("seconds", stopwatch.seconds())
+                      .add("resumed_positions", u64{0})
+                      .line());
+  } else {
+    context.print(summary_text(problem, summary) +
+                  fact("time", format_duration(stopwatch.seconds())) +
+                  fact("table", path.value_or("not kept; add -o FILE")));
+  }
+  return summary.theory.mismatches == 0 ? Exit::Done : Exit::CheckFailed;
+}
+
+}  // namespace
+
+Command solve_command() {
+  return {.name = "solve",
+          .operands = "GAME",
+          .summary = "solve every position of a space, check the theory, and write the table",
+          .details = "Solves every position of a space from the moves alone, then holds each value "
+                     "against the game's theorem. `retronim games` lists the games.",
+          .options = {{"heaps", "K", "the number of heaps (default: 1, or what the game fixes)"},
+                      {"max", "N[,N..]", "the largest heap, or one bound for each heap"},
+                      {"misere", "", "the player who cannot move wins"},
+                      {"values", "V[,V..]",
+                       "any of outcome, grundy and remoteness (default: grundy); outcomes are "
+                       "always stored, and alone they are by far the fastest"},
+                      {"output", "FILE", "write the table to FILE; without it, none is kept", 'o'},
+                      {"force", "", "replace FILE if it exists"},
+                      {"dry-run", "", "only show the positions, memory and disk that it needs"}},
+          .examples = {"nim --heaps 3 --max 255 -o nim.h5",
+                       "sub:1,3,4 --max 40,50 --misere --values grundy,remoteness -o sub.h5",
+                       "wythoff --max 2^20 --values outcome --dry-run"},
+          .run = solve,
+          .catches_signals = true};
+}
+
+}  // namespace retronim

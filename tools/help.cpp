@@ -1,0 +1,57 @@
+#include "tools/help.hpp"
+
+#include <fmt/core.h>
+
+#include "solver/support/text.hpp"
+
+namespace retronim {
+
+std::string labelled_paragraph(std::string_view label, size_t indent, std::string_view text) {
+  constexpr size_t kWidth = 80;
+  std::string out;
+  std::string line(label);
+  const auto end_line = [&] {
+    out += line + "\n";
+    line.clear();
+  };
+  if (!line.empty() && line.size() + 2 > indent) end_line();
+  for (const std::string_view word : split(text, ' ')) {
+    if (line.size() > indent && line.size() + 1 + word.size() > kWidth) end_line();
+    line.resize(line.size() > indent ? line.size() + 1 : indent, ' ');
+    line += word;
+  }
+  end_line();
+  return out;
+}
+
+std::string program_help() {
+  std::string text =
+      "retronim solves Nim and its variants exhaustively, checks the theory, and keeps\n"
+      "the results in HDF5 tables.\n\nUsage: retronim COMMAND [ARGUMENT..]\n\nCommands:\n";
+  for (const Command& command : commands()) {
+    text += labelled_paragraph(fmt::format("  {}", command.name), 12, command.summary);
+  }
+  return text +
+         "\nExamples:\n"
+         "  retronim solve nim --heaps 3 --max 255 -o nim.h5\n"
+         "  retronim query nim.h5 3,7,8\n\n"
+         "`retronim COMMAND --help` describes a command, and `retronim --version` the build.\n";
+}
+
+std::string command_help(const Command& command) {
+  std::string text = fmt::format("Usage: retronim {}{}{} [OPTION..]\n\n", command.name,
+                                 command.operands.empty() ? "" : " ", command.operands);
+  text += labelled_paragraph("", 0, command.details) + "\nOptions:\n";
+  for (const Option& option : command.all_options()) {
+    const std::string letter = option.letter != 0 ? fmt::format("-{}, ", option.letter) : "";
+    const std::string label = fmt::format("{}--{} {}", letter, option.name, option.value);
+    text += labelled_paragraph(fmt::format("  {}", trim(label)), 22, option.help);
+  }
+  text += "\nExamples:\n";
+  for (const std::string_view example : command.examples) {
+    text += fmt::format("  retronim {}{}{}\n", command.name, example.empty() ? "" : " ", example);
+  }
+  return text;
+}
+
+}  // namespace retronim

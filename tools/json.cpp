@@ -1,0 +1,28 @@
+#include "tools/json.hpp"
+
+#include <array>
+#include <charconv>
+
+#include <nlohmann/json.hpp>
+
+namespace retronim {
+
+void append_json(std::string& out, std::nullopt_t /*null*/) { out += "null"; }
+
+void append_json(std::string& out, bool value) { out += value ? "true" : "false"; }
+
+void append_json(std::string& out, u64 value) {
+  std::array<char, 20> digits;
+  const char* end = std::to_chars(digits.begin(), digits.end(), value).ptr;
+  out.append(digits.data(), static_cast<size_t>(end - digits.data()));
+}
+
+void append_json(std::string& out, double value) { out += nlohmann::json(value).dump(); }
+
+void append_json(std::string& out, std::string_view text) {
+  out += nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+void append_json(std::string& out, const JsonObject& object) { out += object.text(); }
+
+}  // namespace retronim

@@ -1,0 +1,123 @@
+// The retronim program: finds the command, gives it its surroundings, and turns errors into one
+// line and an exit code.
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <system_error>
+
+#include "solver/support/errors.hpp"
+#include "solver/support/parallel.hpp"
+#include "solver/support/text.hpp"
+#include "storage/table_format.hpp"
+#include "tools/help.hpp"
+#include "tools/machine.hpp"
+#include "tools/progress.hpp"
+
+namespace retronim {
+namespace {
+
+constexpr u64 kMaxThreads = 1024;
+
+std::atomic<int> caught_signal = 0;
+
+void catch_signals() {
+  struct sigaction action {};
+  action.sa_handler = [](int number) { caught_signal = number; };
+  action.sa_flags = SA_RESTART;
+  for (const int number : {SIGINT, SIGTERM, SIGUSR1}) sigaction(number, &action, nullptr);
+}
+
+void print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw FileError("cannot write to standard output: {}", std::generic_category().message(errno));
+  }
+}
+
+void remark(std::string_view line) {
+  std::fputs(fmt::format("retronim: {}\n", line).c_str(), stderr);
+}
+
+unsigned threads_from(const Arguments& arguments) {
+  const auto threads = arguments.number("threads");
+  if (!threads) return default_threads();
+  if (*threads < 1 || *threads > kMaxThreads) {
+    throw UsageError("--threads: give from 1 to {}, not {}", kMaxThreads, *threads);
+  }
+  return static_cast<unsigned>(*threads);
+}
+
+Exit run_command(const Command& command, const std::vector<std::string>& words) {
+  const Arguments arguments(words, command.all_options());
+  if (arguments.has("help")) {
+    print(command_help(command));
+    return Exit::Done;
+  }
+  const bool quiet = arguments.has("quiet");
+  Progress progress;
+  Context context{.json = arguments.has("json")};
+  context.print = [&](std::string_view text) {
+    progress.clear();
+    print(text);
+  };
+  context.note = [&](std::string_view line) {
+    progress.clear();
+    if (!quiet) remark(line);
+  };
+  if (!command.computes) return command.run(arguments, context);
+
+  const auto memory = arguments.text("memory");
+  context.job.memory = memory ? parse_bytes(*memory, "--memory") : default_memory();
+  context.job.should_stop = [] { return caught_signal.load(std::memory_order_relaxed) != 0; };
+  if (!quiet) context.job.progress = [&](u64 done, u64 total) { progress.update(done, total); };
+  if (command.catches_signals) catch_signals();
+  Exit status = Exit::Done;
+  with_threads(threads_from(arguments), [&] { status = command.run(arguments, context); });
+  return status;
+}
+
+Exit run(const std::vector<std::string>& words) {
+  if (words.empty()) throw UsageError("a command is missing; `retronim --help` lists them");
+  const std::string& first = words[0];
+  if (first == "--version") {
+    print(fmt::format("retronim {} (table format {})\n", program_version(), kFormatVersion));
+  } else if (first == "--help" || first == "-h" || first == "help") {
+    print(words.size() > 1 ? command_help(find_command(words[1])) : program_help());
+  } else {
+    return run_command(find_command(first), {words.begin() + 1, words.end()});
+  }
+  return Exit::Done;
+}
+
+Exit run_and_report(const std::vector<std::string>& words) {
+  try {
+    return run(words);
+  } catch (const UsageError& error) {
+    remark(error.what());
+    return Exit::Usage;
+  } catch (const FileError& error) {
+    remark(error.what());
+    return Exit::File;
+  } catch (const Stopped& error) {
+    remark(error.what());
+    std::signal(caught_signal, SIG_DFL);  // end as the signal would have, now that all is tidy
+    std::raise(caught_signal);
+    return Exit::Usage;
+  } catch (const std::bad_alloc&) {
+    remark("the system has no more memory to give; set --memory to what it really allows");
+    return Exit::Usage;
+  } catch (const std::exception& error) {
+    remark(fmt::format("unexpected failure: {}", error.what()));
+    return Exit::File;
+  }
+}
+
+}  // namespace
+}  // namespace retronim
+
+int main(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // so that a file past its size limit is an error, not the end
+  const retronim::Exit status = retronim::run_and_report({argv + 1, argv + argc});
+  // HDF5's exit handler crashes after a failed write. All files and streams are flushed by now.
+  std::_Exit(static_cast<int>(status));
+}

@@ -1,0 +1,58 @@
+// Shows how long work is going: a bar on a terminal, and an occasional plain line in a log.
+#pragma once
+
+#include <chrono>
+#include <mutex>
+#include <string>
+
+#include "solver/support/integers.hpp"
+
+namespace retronim {
+
+class Stopwatch {
+ public:
+  double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+// What to write, and when. It reads no clock and writes nothing itself.
+class ProgressText {
+ public:
+  explicit ProgressText(bool terminal) : terminal_(terminal), next_(terminal ? 0.5 : 10) {}
+
+  // The text to write `seconds` into the work; usually none.
+  std::string update(u64 done, u64 total, double seconds);
+
+  // The text that removes the bar, if one is showing.
+  std::string clear();
+
+ private:
+  bool terminal_;
+  double next_;
+  bool showing_ = false;
+
+  // The rate counts from the first report, since the work before it may be an earlier run's.
+  u64 first_done_ = kHuge;
+  double first_seconds_ = 0;
+};
+
+// Writes to standard error. May be used from several threads at once.
+class Progress {
+ public:
+  Progress();
+  ~Progress() { clear(); }
+
+  void update(u64 done, u64 total);
+  void clear();
+
+ private:
+  std::mutex mutex_;
+  Stopwatch stopwatch_;
+  ProgressText text_;
+};
+
+}  // namespace retronim
