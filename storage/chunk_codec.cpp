@@ -11,7 +11,8 @@ u32 fletcher32(std::span<const u8> bytes) {
   u64 low = 0;
   u64 high = 0;
   for (u64 at = 0; at < bytes.size();) {
-    for (const u64 end = std::min<u64>(at + (1U << 20), bytes.size() & ~u64{1}); at < end; at += 2) {
+    for (const u64 end = std::min<u64>(at + (1U << 20), bytes.size() & ~u64{1}); at < end;
+         at += 2) {
       high += low += u64{bytes[at]} << 8 | bytes[at + 1];
     }
     if (at + 1 == bytes.size()) high += low += u64{bytes[at++]} << 8;

@@ -26,7 +26,8 @@ ChunkLayout ChunkLayout::choose(const std::vector<u64>& shape, const Columns& co
   u64 inner = 1;
   for (; axis > 0 && inner * shape[axis] <= wanted; --axis) inner *= shape[axis];
   u64 steps = std::min(shape[axis], wanted / inner);
-  if (shape.size() > 1) steps = divide_up(shape[axis], divide_up(shape[axis], steps));  // less padding
+  if (shape.size() > 1)
+    steps = divide_up(shape[axis], divide_up(shape[axis], steps));  // less padding
   return {shape, axis, steps};
 }
 

@@ -116,7 +116,9 @@ class QuickEncoder {
   static constexpr u64 kLongKey = 48;
   static constexpr unsigned kSlotBits = 12;
 
-  static u64 slot_of(u64 key) { return (key ^ key >> 31) * 0x9E37'79B9'7F4A'7C15 >> (64 - kSlotBits); }
+  static u64 slot_of(u64 key) {
+    return (key ^ key >> 31) * 0x9E37'79B9'7F4A'7C15 >> (64 - kSlotBits);
+  }
 
   u64 written() const { return static_cast<u64>(out_ - start_); }
 

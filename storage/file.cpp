@@ -46,7 +46,8 @@ u64 File::size() const {
 
 void File::write_at(u64 offset, std::span<const u8> bytes) const {
   while (!bytes.empty()) {
-    const ssize_t done = pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    const ssize_t done =
+        pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
     if (done < 0 && errno == EINTR) continue;
     if (done < 0) fail("write");
     offset += static_cast<u64>(done);

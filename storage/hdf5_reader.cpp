@@ -72,7 +72,8 @@ std::optional<unsigned> stored_width(const H5::DataSet& dataset) {
                                      nullptr, 0, nullptr, nullptr));
   }
   for (const unsigned width : {1U, 8U, 16U, 32U, 64U}) {
-    if (dataset.getDataType() == hdf5::unsigned_type(width) && filters == hdf5::filters_for(width)) {
+    if (dataset.getDataType() == hdf5::unsigned_type(width) &&
+        filters == hdf5::filters_for(width)) {
       return width;
     }
   }
@@ -167,9 +168,11 @@ void Hdf5Reader::read_chunk(const DatasetHeader& dataset, u64 chunk, Bytes& stor
     stored.resize(size);
     u32 skipped_filters = 0;
 #if H5_VERSION_GE(2, 0, 0)
-    const herr_t status = H5Dread_chunk1(id, H5P_DEFAULT, offset.data(), &skipped_filters, stored.data());
+    const herr_t status =
+        H5Dread_chunk1(id, H5P_DEFAULT, offset.data(), &skipped_filters, stored.data());
 #else
-    const herr_t status = H5Dread_chunk(id, H5P_DEFAULT, offset.data(), &skipped_filters, stored.data());
+    const herr_t status =
+        H5Dread_chunk(id, H5P_DEFAULT, offset.data(), &skipped_filters, stored.data());
 #endif
     hdf5::require(status >= 0 && skipped_filters == 0, "H5Dread_chunk");
   });

@@ -95,7 +95,8 @@ Summary Survey::summary() const {
   PerColumn<std::string> digests;
   for (const Column column : listed(columns_)) {
     digests[column] = column_digest(totals_.hashes[column], space_.size());
-    summary.columns[column] = {totals_.largest[column], totals_.has_missing[column], digests[column]};
+    summary.columns[column] = {totals_.largest[column], totals_.has_missing[column],
+                               digests[column]};
   }
   summary.digest = table_digest(digests);
   if (theorem_ != nullptr) summary.theory = Verdict(*theorem_, space_, totals_.tally);

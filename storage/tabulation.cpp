@@ -40,10 +40,10 @@ Tabulation::Tabulation(Problem problem, const Columns& columns, u64 memory_limit
       layout_(ChunkLayout::choose(problem_.space->shape(), columns)),
       theorem_(problem_.game->theorem(*problem_.space, problem_.play)),
       survey_(*problem_.space, columns, layout_, theorem_.get()),
-      engine_(choose_engine(*problem_.game, *problem_.space,
-                            {problem_.play, columns,
-                             saturating_sub(memory_limit, memory_beside_engine()),
-                             survey_.overlap()})) {}
+      engine_(choose_engine(
+          *problem_.game, *problem_.space,
+          {problem_.play, columns, saturating_sub(memory_limit, memory_beside_engine()),
+           survey_.overlap()})) {}
 
 u64 Tabulation::memory_beside_engine() const {
   return saturating_add(kBaseMemory + survey_.memory() + Spool::memory(layout_.chunks()),
@@ -55,8 +55,8 @@ u64 Tabulation::memory() const { return saturating_add(memory_beside_engine(), e
 u64 Tabulation::table_size() const {
   u64 bytes = u64{1} << 15;
   for (const Column column : listed(columns_)) {
-    const u64 plain =
-        layout_.capacity() * Encoding::holding(column, engine_->largest_possible(column), false).width / 8;
+    const u64 plain = layout_.capacity() *
+                      Encoding::holding(column, engine_->largest_possible(column), false).width / 8;
     bytes += layout_.chunks() * (plain + plain / 256 + 128);  // deflate's worst case, and the index
   }
   return bytes;

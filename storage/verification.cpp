@@ -74,9 +74,11 @@ Tally check_plainly(const Table& table, const Job& job) {
   const Columns stored = table.columns();
   const std::vector<Column> columns = listed(stored);
   PerColumn<Values> all;
-  parallel_for(columns.size(), [&](u64 i) { table.read(columns[i], 0, space.size(), all[columns[i]]); });
+  parallel_for(columns.size(),
+               [&](u64 i) { table.read(columns[i], 0, space.size(), all[columns[i]]); });
   const auto value_at = [&](Index index) {
-    return Value{static_cast<Outcome>(all.outcome[index]), stored.grundy ? all.grundy[index] : kMissing,
+    return Value{static_cast<Outcome>(all.outcome[index]),
+                 stored.grundy ? all.grundy[index] : kMissing,
                  stored.remoteness ? all.remoteness[index] : kMissing};
   };
 
@@ -119,7 +121,8 @@ Tally check_by_solving(const Table& table, const Job& job) {
           return std::memcmp(values.bits(), scratch->converted.bits(), values.bytes().size()) == 0;
         };
         Tally part{.checked = fresh.size};
-        for (u64 i = std::ranges::all_of(columns, same_bytes) ? fresh.size : 0; i < fresh.size; ++i) {
+        for (u64 i = std::ranges::all_of(columns, same_bytes) ? fresh.size : 0; i < fresh.size;
+             ++i) {
           const auto differs = [&](Column c) { return fresh.values[c][i] != stored.values[c][i]; };
           if (std::ranges::any_of(columns, differs)) part.add_mismatch(fresh.first + i);
         }

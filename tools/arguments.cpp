@@ -73,7 +73,9 @@ Arguments::Arguments(const std::vector<std::string>& words, std::span<const Opti
       throw UsageError("--{} is given twice", option.name);
     }
     const std::string value = given.value.empty() ? "" : given.value[0];
-    const auto is_typed = [&](const Option& other) { return value == fmt::format("--{}", other.name); };
+    const auto is_typed = [&](const Option& other) {
+      return value == fmt::format("--{}", other.name);
+    };
     if (std::ranges::any_of(options, is_typed)) {
       throw UsageError("--{} needs a value ({}) before {}", option.name, option.value, value);
     }

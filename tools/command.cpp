@@ -29,8 +29,9 @@ std::vector<Option> Command::all_options() const {
   std::vector<Option> all = options;
   if (computes) {
     all.push_back({"threads", "N", "use N threads (default: all that the process may use)"});
-    all.push_back({"memory", "SIZE", "stay within SIZE, such as 512M or 16G (default: 90% of what "
-                                     "the machine or the cgroup allows)"});
+    all.push_back({"memory", "SIZE",
+                   "stay within SIZE, such as 512M or 16G (default: 90% of what "
+                   "the machine or the cgroup allows)"});
     all.push_back({"quiet", "", "show no progress and no remarks"});
   }
   all.push_back({"json", "", "print JSON, one object a line"});

@@ -26,7 +26,7 @@ struct Command {
   std::vector<Option> options;
   std::vector<std::string_view> examples;  // the words after the command's name
   Exit (*run)(const Arguments& arguments, Context& context);
-  bool computes = true;         // takes --threads, --memory and --quiet
+  bool computes = true;          // takes --threads, --memory and --quiet
   bool catches_signals = false;  // has files to see to before it stops
 
   // Its own options and the common ones.

@@ -22,7 +22,8 @@ u64 read_limit(const std::string& path, int word = 0) {
 
 void tighten(CgroupLimits& limits, const std::string& folder) {
   const auto add_quota = [&](u64 quota, u64 period) {
-    if (quota != kHuge && period > 0) limits.cores = std::min(limits.cores, divide_up(quota, period));
+    if (quota != kHuge && period > 0)
+      limits.cores = std::min(limits.cores, divide_up(quota, period));
   };
   limits.memory = std::min({limits.memory, read_limit(folder + "/memory.max"),
                             read_limit(folder + "/memory.limit_in_bytes")});
@@ -39,7 +40,9 @@ CgroupLimits cgroup_limits(const std::string& root) {
     const auto fields = split(line, ':');
     if (fields.size() < 3) continue;
     const auto controllers = split(fields[1], ',');
-    const auto matters = [](auto name) { return name.empty() || name == "memory" || name == "cpu"; };
+    const auto matters = [](auto name) {
+      return name.empty() || name == "memory" || name == "cpu";
+    };
     if (std::ranges::none_of(controllers, matters)) continue;
     const std::string mount = root + "/sys/fs/cgroup/" + std::string(fields[1]);
     for (std::string path = line.substr(fields[0].size() + fields[1].size() + 2);;
@@ -55,7 +58,8 @@ u64 default_memory() {
   const auto pages = static_cast<u64>(sysconf(_SC_PHYS_PAGES));
   u64 bytes = std::min(pages * static_cast<u64>(sysconf(_SC_PAGESIZE)), cgroup_limits().memory);
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
-    if (rlimit limit{}; getrlimit(resource, &limit) == 0) bytes = std::min<u64>(bytes, limit.rlim_cur);
+    if (rlimit limit{}; getrlimit(resource, &limit) == 0)
+      bytes = std::min<u64>(bytes, limit.rlim_cur);
   }
   return bytes / 10 * 9;
 }

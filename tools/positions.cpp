@@ -37,7 +37,8 @@ u64 parse_entry(std::string_view word, std::string_view position, bool in_file) 
   if (const auto number = try_parse_number(word); number && !grouped) return *number;
   const std::string what = "position " + quote(position);
   parse_number(word, what);
-  throw UsageError("{}: {} looks like part of a larger number; write 1_000 for 1,000", what, quote(word));
+  throw UsageError("{}: {} looks like part of a larger number; write 1_000 for 1,000", what,
+                   quote(word));
 }
 
 Position parse_entries(std::string_view text, bool in_file) {
@@ -46,7 +47,8 @@ Position parse_entries(std::string_view text, bool in_file) {
   if ((text.front() == '(' && text.back() == ')') || (text.front() == '[' && text.back() == ']')) {
     text = text.substr(1, text.size() - 2);
   }
-  if (text.find(',') != std::string_view::npos && text.find_first_of(";\t") != std::string_view::npos &&
+  if (text.find(',') != std::string_view::npos &&
+      text.find_first_of(";\t") != std::string_view::npos &&
       text.find(",\t") == std::string_view::npos) {
     throw UsageError("position {}: it mixes commas with other separators", quote(whole));
   }
@@ -99,7 +101,8 @@ bool is_title(std::string_view line) {
   }
   const auto is_letter = [](char c) { return c < 0 || (c | 0x20) - 'a' + 0U < 26; };
   const auto has_word = [&](char a, char b) { return is_letter(a) && is_letter(b); };
-  return std::ranges::none_of(line, is_digit) || std::ranges::adjacent_find(line, has_word) != line.end() ||
+  return std::ranges::none_of(line, is_digit) ||
+         std::ranges::adjacent_find(line, has_word) != line.end() ||
          std::ranges::count_if(line, is_letter) > 1;
 }
 
@@ -128,7 +131,8 @@ std::optional<Position> PositionListParser::parse(std::string_view line) {
   }
   line = line.substr(0, line.find('#'));
   const size_t last = line.find_last_not_of(",; \t\x1A");
-  if (last == std::string_view::npos || line.find_first_not_of(",; \t\"") > last) return std::nullopt;
+  if (last == std::string_view::npos || line.find_first_not_of(",; \t\"") > last)
+    return std::nullopt;
   line = line.substr(0, last + 1);
   if (!any_position_ && is_title(strip_fillers(line))) {
     read_header(line);

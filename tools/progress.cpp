@@ -45,12 +45,13 @@ std::string ProgressText::update(u64 done, u64 total, double seconds) {
                          format_duration(static_cast<double>(saturating_sub(total, done)) / rate));
   }
   if (!terminal_) {
-    return fmt::format("retronim: {} of {} done, {}\n", format_count(done), format_count(total), facts);
+    return fmt::format("retronim: {} of {} done, {}\n", format_count(done), format_count(total),
+                       facts);
   }
   showing_ = true;
   constexpr size_t kBar = 30;
-  return fmt::format("{}[{:<{}}] {}", kEraseLine, std::string(static_cast<size_t>(share * kBar), '#'),
-                     kBar, facts);
+  return fmt::format("{}[{:<{}}] {}", kEraseLine,
+                     std::string(static_cast<size_t>(share * kBar), '#'), kBar, facts);
 }
 
 std::string ProgressText::clear() {

@@ -44,7 +44,8 @@ void TextDecoder::decode(std::string_view piece, std::string& out) {
   const size_t low = form_ == Form::Utf16Little ? 0 : 1;
   size_t at = 0;
   for (; at + 1 < pending_.size(); at += 2) {
-    const u32 unit = u32{static_cast<u8>(pending_[at + 1 - low])} << 8 | static_cast<u8>(pending_[at + low]);
+    const u32 unit =
+        u32{static_cast<u8>(pending_[at + 1 - low])} << 8 | static_cast<u8>(pending_[at + low]);
     if (unit >> 10 == 0x36) {
       high_surrogate_ = unit;
     } else if (unit >> 10 == 0x37) {
@@ -63,7 +64,8 @@ std::optional<std::string_view> LineReader::next() {
     std::array<char, 1 << 16> piece;
     const ssize_t size = read(descriptor_, piece.data(), piece.size());
     if (size < 0 && errno == EINTR) continue;
-    if (size < 0) throw FileError("cannot read the input: {}", std::generic_category().message(errno));
+    if (size < 0)
+      throw FileError("cannot read the input: {}", std::generic_category().message(errno));
     ended_ = size == 0;
     decoder_.decode({piece.data(), static_cast<size_t>(size)}, text_);
     end = text_.find('\n');

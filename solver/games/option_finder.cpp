@@ -17,7 +17,8 @@ u64 OptionFinder::estimate_total() const {
   u64 options = 0;
   Position position;
   for (u64 i = 1; i <= kSamples; ++i) {
-    problem_.space->unrank(static_cast<u64>(u128{i * 0x9E37'79B9'7F4A'7C15} * size >> 64), position);
+    problem_.space->unrank(static_cast<u64>(u128{i * 0x9E37'79B9'7F4A'7C15} * size >> 64),
+                           position);
     if (moves_) {
       for (const LineMove& move : *moves_) options += move.count_from(position);
     } else {

@@ -48,7 +48,8 @@ class Subtraction : public Game {
   std::unique_ptr<Theorem> theorem(const Space& space, Play play) const override {
     const u64 largest = std::ranges::max(space.request().max);
     std::vector<Interval> amounts = amounts_.up_to(largest);
-    // One heap is no sum. Its check is a second, plain solution, which a long run leaves to `verify`.
+    // One heap is no sum. Its check is a second, plain solution, which a long run leaves to
+    // `verify`.
     constexpr u64 kLongRun = u64{1} << 27;
     if (space.size() == largest + 1 && saturating_mul(largest, amounts.size() + 8) > kLongRun) {
       return nullptr;

@@ -78,8 +78,8 @@ class Values {
   void reset(unsigned width, u64 size) {
     width_ = width;
     size_ = size;
-    const u64 words = words_for(size * width) + 1;
-    if (words_.size() < words) words_.resize(words);
+    const u64 lines = size * width / (8 * sizeof(CacheLine)) + 2;
+    if (lines_.size() < lines) lines_.resize(lines);
   }
 
   template <class T>
@@ -91,23 +91,23 @@ class Values {
   // Makes `size` one-bit values, all clear.
   u64* reset_bits(u64 size) {
     reset(1, size);
-    std::fill_n(words_.begin(), words_for(size), 0);
+    std::fill_n(bits(), words_for(size), 0);
     return bits();
   }
 
   unsigned width() const { return width_; }
   u64 size() const { return size_; }
-  u64* bits() { return words_.data(); }
-  const u64* bits() const { return words_.data(); }
+  u64* bits() { return as<u64>(); }
+  const u64* bits() const { return as<u64>(); }
 
   template <class T>
   T* as() {
-    return reinterpret_cast<T*>(words_.data());
+    return reinterpret_cast<T*>(lines_.data());
   }
 
   template <class T>
   const T* as() const {
-    return reinterpret_cast<const T*>(words_.data());
+    return reinterpret_cast<const T*>(lines_.data());
   }
 
   std::span<const u8> bytes() const { return {as<u8>(), divide_up(size_ * width_, 8)}; }
@@ -122,7 +122,12 @@ class Values {
   }
 
  private:
-  std::vector<u64> words_;
+  // On some processors memcpy is ten times slower between buffers that are 16 bytes out of step.
+  struct alignas(64) CacheLine {
+    std::array<u64, 8> words;
+  };
+
+  std::vector<CacheLine> lines_;
   unsigned width_ = 1;
   u64 size_ = 0;
 };

@@ -17,7 +17,11 @@ Exit games(const Arguments& arguments, Context& context) {
   for (const CatalogueEntry& entry : catalogue()) {
     const std::string example = fmt::format("retronim solve {}", entry.example);
     if (context.json) {
-      text += JsonObject().add("game", entry.notation).add("move", entry.move).add("example", example).line();
+      text += JsonObject()
+                  .add("game", entry.notation)
+                  .add("move", entry.move)
+                  .add("example", example)
+                  .line();
     } else {
       text += labelled_paragraph(entry.notation, kIndent, entry.move);
       text += fmt::format("{:{}}{}\n", "", kIndent + 2, example);
@@ -32,8 +36,9 @@ Exit games(const Arguments& arguments, Context& context) {
 Command games_command() {
   return {.name = "games",
           .summary = "list the games, with an example of each",
-          .details = "Lists the games and their moves. The player who cannot move loses, or wins "
-                     "with --misere.",
+          .details =
+              "Lists the games and their moves. The player who cannot move loses, or wins "
+              "with --misere.",
           .examples = {"", "--json"},
           .run = games,
           .computes = false};

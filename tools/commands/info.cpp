@@ -11,7 +11,7 @@ namespace {
 // The attributes that the summary does not show already.
 Attributes other_attributes(const Table& table) {
   constexpr std::array<std::string_view, 10> kShown = {
-      "game",  "play",   "positions",  "p_positions",    "draws",
+      "game",   "play",   "positions",  "p_positions",    "draws",
       "digest", "theory", "max_grundy", "max_remoteness", "values"};
   Attributes others = table.attributes();
   std::erase_if(others, [&](const Attribute& attribute) {
@@ -47,8 +47,9 @@ Command info_command() {
   return {.name = "info",
           .operands = "FILE",
           .summary = "describe a table",
-          .details = "Prints what a table says of itself, without reading its values. `retronim "
-                     "verify` checks that it is true.",
+          .details =
+              "Prints what a table says of itself, without reading its values. `retronim "
+              "verify` checks that it is true.",
           .examples = {"nim.h5", "nim.h5 --json"},
           .run = info};
 }

@@ -22,7 +22,8 @@ class Batch {
   void add(Position position) {
     const std::string objection = table_.space().objection(position);
     if (!objection.empty()) {
-      throw UsageError("position {} is not in the table: {}", quote(format_position(position)), objection);
+      throw UsageError("position {} is not in the table: {}", quote(format_position(position)),
+                       objection);
     }
     used_ += 400 + 48 * position.size();
     positions_.push_back(std::move(position));
@@ -94,9 +95,10 @@ Command query_command() {
   return {.name = "query",
           .operands = "FILE [POSITION..]",
           .summary = "look positions up in a table",
-          .details = "Prints each position's values and its winning moves. A position is written "
-                     "3,7,8 or '3 7 8' or '(3, 7, 8)' or 3+7+8. If none is given, they are read "
-                     "from standard input, one a line.",
+          .details =
+              "Prints each position's values and its winning moves. A position is written "
+              "3,7,8 or '3 7 8' or '(3, 7, 8)' or 3+7+8. If none is given, they are read "
+              "from standard input, one a line.",
           .examples = {"nim.h5 3,7,8", "nim.h5 1,2,3 4,5,6 --json"},
           .run = query};
 }

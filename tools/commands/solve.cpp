@@ -45,11 +45,12 @@ void print_plan(const Problem& problem, const Tabulation& tabulation, Context& c
                              .add("fits", fits)
                              .line());
   }
-  context.print(headline(problem) + fact("positions", format_count(problem.space->size())) +
-                fact("memory", fmt::format("at most {}, {} the limit of {}", format_bytes(memory),
-                                           fits ? "within" : "ABOVE", format_bytes(context.job.memory))) +
-                fact("disk", fmt::format("at most {} while it is written, and half that after",
-                                         format_bytes(disk))));
+  context.print(
+      headline(problem) + fact("positions", format_count(problem.space->size())) +
+      fact("memory", fmt::format("at most {}, {} the limit of {}", format_bytes(memory),
+                                 fits ? "within" : "ABOVE", format_bytes(context.job.memory))) +
+      fact("disk",
+           fmt::format("at most {} while it is written, and half that after", format_bytes(disk))));
 }
 
 Exit solve(const Arguments& arguments, Context& context) {
@@ -64,8 +65,9 @@ Exit solve(const Arguments& arguments, Context& context) {
   }
 
   const auto path = arguments.text("output");
-  const Summary summary = path ? tabulation.run(context.job, Destination{*path, arguments.has("force")})
-                               : tabulation.run(context.job);
+  const Summary summary =
+      path ? tabulation.run(context.job, Destination{*path, arguments.has("force")})
+           : tabulation.run(context.job);
   if (context.json) {
     context.print(summary_json(problem, summary)
                       .add("seconds", stopwatch.seconds())
@@ -85,8 +87,9 @@ Command solve_command() {
   return {.name = "solve",
           .operands = "GAME",
           .summary = "solve every position of a space, check the theory, and write the table",
-          .details = "Solves every position of a space from the moves alone, then holds each value "
-                     "against the game's theorem. `retronim games` lists the games.",
+          .details =
+              "Solves every position of a space from the moves alone, then holds each value "
+              "against the game's theorem. `retronim games` lists the games.",
           .options = {{"heaps", "K", "the number of heaps (default: 1, or what the game fixes)"},
                       {"max", "N[,N..]", "the largest heap, or one bound for each heap"},
                       {"misere", "", "the player who cannot move wins"},

@@ -15,7 +15,8 @@ std::vector<std::string> faults_of(const Table& table, const Verification& resul
     Position position;
     table.space().unrank(result.options.first_mismatch, position);
     faults.push_back(fmt::format("positions that disagree with their options: {}, first {}",
-                                 format_count(result.options.mismatches), format_position(position)));
+                                 format_count(result.options.mismatches),
+                                 format_position(position)));
   }
   return faults;
 }
@@ -42,8 +43,9 @@ Exit verify(const Arguments& arguments, Context& context) {
     for (const std::string& fault : faults) text += fact("FAULT", fault);
     if (result.faults.empty()) text += fact("digest", result.found.digest + " matches");
     if (result.options.mismatches == 0) {
-      text += fact("options", plain ? "every value follows from its options, move by move"
-                                    : "every value equals a fresh solution (--plain visits each move)");
+      text +=
+          fact("options", plain ? "every value follows from its options, move by move"
+                                : "every value equals a fresh solution (--plain visits each move)");
     }
     text += fact("theory", verdict_text(result.found.theory));
     context.print(text + (result.ok() ? "ok\n" : "NOT ok\n"));
@@ -58,9 +60,10 @@ Command verify_command() {
   return {.name = "verify",
           .operands = "FILE",
           .summary = "reread every value of a table and check it",
-          .details = "Checks the digest, that every value follows from its options, and the theory. "
-                     "Up to about a billion moves, each one is visited. A larger table is solved "
-                     "again and compared.",
+          .details =
+              "Checks the digest, that every value follows from its options, and the theory. "
+              "Up to about a billion moves, each one is visited. A larger table is solved "
+              "again and compared.",
           .options = {{"plain", "", "visit every move, however long that takes"}},
           .examples = {"nim.h5", "sub.h5 --plain --json"},
           .run = verify};

@@ -33,6 +33,11 @@ class GrundyKernel {
     for_each_row(plan_, tile, [&](const Row& row) HWY_ATTR {
       for (u64 column = tile.low[plan_.last()]; column < end; column += kSegment) {
         const u64 size = std::min(kSegment, end - column);
+        if (by_words_ && size == kSegment) {  // the usual case, compiled with its size known
+          gather(row, column, kSegment);
+          settle_by_words(row, column, kSegment);
+          continue;
+        }
         gather(row, column, size);
         by_words_ ? settle_by_words(row, column, size) : settle_one_by_one(row, column, size);
       }
@@ -106,7 +111,9 @@ class GrundyKernel {
       const u64 line = rays_[ray_count_++] = move.line_at(row.number) + column;
       const u64 skip = saturating_sub(move.columns, column);
       if (row.number < move.rows || skip >= size) continue;
-      add_to_lines(values_ + (row.index + column + skip - move.distance), size - skip, line + skip);
+      const T* options = values_ + (row.index + column + skip - move.distance);
+      skip == 0 ? add_to_lines(options, size, line)
+                : add_to_lines(options, size - skip, line + skip);
     }
     first_word_ = first_open_word(row, size);
     singles_.clear();

@@ -28,7 +28,8 @@ class LinesEngine : public Engine {
 
     // In a single row, a plane is one position, and slabs start on whole segments.
     const u64 unit = plan_.slab_axis == plan_.last() ? kSegment : 1;
-    history_ = round_up(std::max(plan_.reach, divide_up(task.overlap, plan_.plane_positions())), unit);
+    history_ =
+        round_up(std::max(plan_.reach, divide_up(task.overlap, plan_.plane_positions())), unit);
     for (u64 planes = preferred_thickness();; planes /= 2) {
       set_thickness(round_up(planes, unit));
       if (planes == 1 || LinesEngine::memory() <= task.memory) break;

@@ -43,6 +43,20 @@ class OutcomeKernel {
   static constexpr u64 kWords = 64;
   using D = hn::CappedTag<u64, 8>;
 
+  // The fences keep the compiler from using a string instruction, which is slow to start.
+  static HWY_INLINE void clear(u64* words, u64 count) {
+    const D d;
+    u64 i = 0;
+    for (; i + hn::Lanes(d) <= count; i += hn::Lanes(d)) {
+      hn::StoreU(hn::Zero(d), d, words + i);
+      HWY_FENCE;
+    }
+    for (; i < count; ++i) {
+      words[i] = 0;
+      HWY_FENCE;
+    }
+  }
+
   // The outcomes that one move reaches from 64 columns, starting at `column` of `row`.
   HWY_INLINE u64 options(const Row& row, u64 column, u64 distance, u64 columns) const {
     const u64 skip = saturating_sub(columns, column);
@@ -79,7 +93,7 @@ class OutcomeKernel {
   // Marks in won_ the positions that win by leaving the row, and the padding after them.
   HWY_INLINE void gather(const Row& row, u64 column, u64 size) {
     const u64 words = words_for(size);
-    for (u64 i = 0; i < words; i += hn::Lanes(D())) hn::Store(hn::Zero(D()), D(), won_ + i);
+    clear(won_, words);
     for (const SheetMove& move : row.crossings) {
       if (row.number < move.rows) continue;
       const u64 line = move.line_at(row.number) + column;
@@ -91,7 +105,8 @@ class OutcomeKernel {
       }
       for (u64 i = 0; i < words; ++i) {
         const u64 found = options(row, column + 64 * i, move.distance, move.columns);
-        won_[i] |= move.is_ray ? update_slanted(line + 64 * i, found, low_bits(size - 64 * i)) : found;
+        won_[i] |=
+            move.is_ray ? update_slanted(line + 64 * i, found, low_bits(size - 64 * i)) : found;
       }
     }
     for (u64 i = 0; i < words && column + 64 * i < row.won_columns; ++i) {
@@ -101,7 +116,8 @@ class OutcomeKernel {
   }
 
   HWY_INLINE u64& won_from(const Row& row, const SheetMove& ray, u64 column) const {
-    return won_from_[ray.line_at(row.number) + ray.move->along_pivot(column) - plan_.crossing_lines];
+    return won_from_[ray.line_at(row.number) + ray.move->along_pivot(column) -
+                     plan_.crossing_lines];
   }
 
   // The first word from `i` on in which some position has not won yet, or `words`.
@@ -123,7 +139,7 @@ class OutcomeKernel {
       for (u64 i = 0; i < words; ++i) out[i] = ~won_[i];
       return;
     }
-    std::fill_n(out, words, 0);
+    clear(out, words);
     for (u64 i = next_open_word(0, words); i < words; i = next_open_word(i + 1, words)) {
       const u64 start = first_column + 64 * i;
       u64 open = ~won_[i];

@@ -67,7 +67,7 @@ struct Plan {
   Point stride{};
 
   std::vector<Move> crossings;  // lead out of the segment
-  std::vector<u64> near;        // distances of single moves that may not (if packed: out of the row)
+  std::vector<u64> near;  // distances of single moves that may not (if packed: out of the row)
   std::vector<Move> row_rays;
 
   u64 most_options = 0;  // so no Grundy value is larger

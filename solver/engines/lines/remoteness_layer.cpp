@@ -75,9 +75,8 @@ class RemotenessKernel {
   HWY_INLINE void settle_unit_ray(T& line, T* out) {
     const D d;
     const u64 lanes = hn::Lanes(d);
-    const auto winning = [&](hn::Vec<D> best) HWY_ATTR {
-      return hn::Add(hn::Not(best), hn::Set(d, 2));
-    };
+    const auto winning = [&](hn::Vec<D> best)
+                             HWY_ATTR { return hn::Add(hn::Not(best), hn::Set(d, 2)); };
     u64 i = 0;
     if (!L::is_p(line)) {
       auto in_row = hn::Set(d, line);
@@ -116,7 +115,8 @@ class RemotenessKernel {
     if (plan_.has_unit_ray_only()) {
       T& line = lines_[row.row_rays[0].line_at(row.number)];
       T in_row = line;
-      for (u64 i = 0; i < size; ++i) in_row = std::max(in_row, settle(i, std::max(best_[i], in_row)));
+      for (u64 i = 0; i < size; ++i)
+        in_row = std::max(in_row, settle(i, std::max(best_[i], in_row)));
       line = in_row;
       return;
     }
@@ -144,13 +144,15 @@ class RemotenessKernel {
 void solve_remoteness_tile(const Plan& plan, const Tile& tile, u8* lines, unsigned width,
                            u8* window) {
   const auto solve = [&]<class T>(T) HWY_ATTR {
-    RemotenessKernel<T>(plan, reinterpret_cast<T*>(lines), reinterpret_cast<T*>(window)).solve(tile);
+    RemotenessKernel<T>(plan, reinterpret_cast<T*>(lines), reinterpret_cast<T*>(window))
+        .solve(tile);
   };
   width == 16 ? solve(u16{}) : solve(u32{});
 }
 
 void read_likings(const u8* likings, unsigned width, u64 count, Column column, Values& out) {
-  if (width == 16) return Liking<u16>::read(reinterpret_cast<const u16*>(likings), count, column, out);
+  if (width == 16)
+    return Liking<u16>::read(reinterpret_cast<const u16*>(likings), count, column, out);
   Liking<u32>::read(reinterpret_cast<const u32*>(likings), count, column, out);
 }
 

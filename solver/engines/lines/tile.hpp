@@ -47,8 +47,10 @@ inline void view_from_sheet(const Plan& plan, const Tile& tile, const Point& at,
     for (size_t i = 0; fits && i < row_axis; ++i) fits = at[i] >= move.first[i];
     // A ray stays in the list: a value may join its line where the move does not fit yet.
     if (!fits && !move.is_ray()) continue;
-    SheetMove view{&move, fits ? move.first[row_axis] : kHuge, move.columns, move.distance,
-                   move.origin, move.weight[row_axis], move.is_ray(), false};
+    SheetMove view{&move,         fits ? move.first[row_axis] : kHuge,
+                   move.columns,  move.distance,
+                   move.origin,   move.weight[row_axis],
+                   move.is_ray(), false};
     if (move.is_ray()) {
       for (size_t i = 0; i < row_axis; ++i) {
         view.line += i == move.pivot ? move.along_pivot(at[i]) : at[i] * move.weight[i];

@@ -50,7 +50,8 @@ class ValueSets {
   void clear(u64 first_line, u64 end_line) {
     const u64 used = used_;
     parallel_ranges(first_line, end_line, divide_up(u64{1} << 15, used), [&](u64 from, u64 to) {
-      for (u64 word = 0; word < used; ++word) std::fill_n(&bits_[word * pitch_ + from], to - from, 0);
+      for (u64 word = 0; word < used; ++word)
+        std::fill_n(&bits_[word * pitch_ + from], to - from, 0);
       std::fill_n(&full_[from], to - from, 0);
     });
   }

@@ -1,0 +1,85 @@
+// Each engine alone, the reference solver, and whole solves with their files.
+#include <unistd.h>
+
+#include <filesystem>
+
+#include <benchmark/benchmark.h>
+#include <fmt/core.h>
+
+#include "solver/engines/reference.hpp"
+#include "solver/games/catalogue.hpp"
+#include "storage/tabulation.hpp"
+
+namespace retronim {
+namespace {
+
+struct Case {
+  std::string name;
+  std::string game;
+  SpaceRequest space;
+  Columns columns;
+  Play play = Play::Normal;
+
+  Problem problem() const {
+    const std::shared_ptr<const Game> rules = parse_game(game);
+    return {rules, rules->space(space), play};
+  }
+};
+
+constexpr Columns kOutcomes = {true, false, false};
+constexpr Columns kGrundy = {true, true, false};
+constexpr Columns kRemoteness = {true, false, true};
+
+void engine_alone(const Case& job, const Problem& problem) {
+  const auto engine = choose_engine(*problem.game, *problem.space, {job.play, job.columns});
+  engine->start();
+  while (engine->advance(Job()).end < problem.space->size()) {
+  }
+}
+
+void whole_solve(const Case& job, const Problem& problem) {
+  const auto path =
+      std::filesystem::temp_directory_path() / fmt::format("retronim-{}.h5", getpid());
+  Tabulation(problem, job.columns, kHuge).run(Job(), Destination{path});
+  std::filesystem::remove(path);
+}
+
+void reference(const Case& job, const Problem& problem) {
+  benchmark::DoNotOptimize(solve_plainly(*problem.game, *problem.space, job.play));
+}
+
+void add(const std::string& kind, void (*work)(const Case&, const Problem&), const Case& job) {
+  benchmark::RegisterBenchmark(
+      (kind + "/" + job.name).c_str(),
+      [=](benchmark::State& state) {
+        const Problem problem = job.problem();
+        while (state.KeepRunning()) work(job, problem);
+        state.SetItemsProcessed(state.iterations() * static_cast<i64>(problem.space->size()));
+      })
+      ->UseRealTime()
+      ->Unit(benchmark::kMillisecond);
+}
+
+[[maybe_unused]] const bool registered = [] {
+  for (const Case& job : std::vector<Case>{
+           {"nim_4x63_grundy", "nim", {.heaps = 4, .max = {63}}, kGrundy},
+           {"nim_4x63_remoteness", "nim", {.heaps = 4, .max = {63}}, kRemoteness},
+           {"nim_3x511_grundy", "nim", {.heaps = 3, .max = {511}}, kGrundy},
+           {"nim_3x2047_outcome", "nim", {.heaps = 3, .max = {2047}}, kOutcomes},
+           {"sub_3x255_grundy", "sub:1,3,4", {.heaps = 3, .max = {255}}, kGrundy},
+           {"wythoff_1023_grundy", "wythoff", {.max = {1023}}, kGrundy},
+       }) {
+    add("engine", engine_alone, job);
+    add("solve", whole_solve, job);
+  }
+  for (const Case& job : std::vector<Case>{
+           {"nim_3x63", "nim", {.heaps = 3, .max = {63}}},
+           {"wythoff_255", "wythoff", {.max = {255}}},
+       }) {
+    add("reference", reference, job);
+  }
+  return true;
+}();
+
+}  // namespace
+}  // namespace retronim

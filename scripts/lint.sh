@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Checks the format and style of all code. Needs the build/ that scripts/test.sh makes.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+install_packages git clang-format-16 clang-tidy-16 shellcheck flake8
+cd "$root"
+sources() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
+
+sources '*.cpp' '*.hpp' | xargs -0 clang-format-16 --dry-run --Werror
+sources '*.sh' .ci/run | xargs -0 shellcheck --external-sources
+sources '*.py' | xargs -0 flake8 --max-line-length 100
+# One instruction set is enough to read the kernels.
+sources '*.cpp' | xargs -0 -n 1 -P "$(nproc)" \
+  clang-tidy-16 -p build --quiet --extra-arg=-DHWY_COMPILE_ONLY_STATIC --extra-arg=-fno-caret-diagnostics

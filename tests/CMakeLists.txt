@@ -1,0 +1,27 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(retronim_tests ${sources})
+target_include_directories(retronim_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(retronim_tests PRIVATE retronim_tools GTest::gtest_main)
+gtest_discover_tests(retronim_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+
+# The tests under program/ drive the built program as a user would, and read its files with h5py.
+function(has_test_modules result python)
+  execute_process(COMMAND ${python} -c "import h5py, pytest, xxhash" RESULT_VARIABLE failed
+                  OUTPUT_QUIET ERROR_QUIET)
+  if(failed)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(RETRONIM_PYTHON python3 VALIDATOR has_test_modules REQUIRED)
+
+file(GLOB scripts CONFIGURE_DEPENDS program/test_*.py)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  add_test(NAME program.${name}
+           COMMAND ${RETRONIM_PYTHON} -B -m pytest -q -p no:cacheprovider ${script})
+  set_tests_properties(program.${name} PROPERTIES TIMEOUT 900 ENVIRONMENT
+                       "RETRONIM=$<TARGET_FILE:retronim>;RETRONIM_SANITIZE=${RETRONIM_SANITIZE}")
+endforeach()

@@ -1,0 +1,122 @@
+#include "helpers.hpp"
+
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include "solver/games/catalogue.hpp"
+#include "solver/support/errors.hpp"
+#include "solver/support/parallel.hpp"
+#include "solver/values/kernels.hpp"
+
+namespace retronim {
+namespace {
+
+class MemoryArchive : public Archive {
+ public:
+  bool loading() const override { return loading_; }
+  void rewind() { loading_ = true; }
+
+  void bytes(void* data, u64 size) override {
+    if (loading_) {
+      at_ += saved_.copy(static_cast<char*>(data), size, at_);
+    } else {
+      saved_.append(static_cast<const char*>(data), size);
+    }
+  }
+
+ private:
+  std::string saved_;
+  size_t at_ = 0;
+  bool loading_ = false;
+};
+
+std::string compare_step(const Solved& step, Index from, const Task& task,
+                         const std::vector<Value>& expected) {
+  if (from == step.end) return "";
+  Block block;
+  from = saturating_sub(from, task.overlap);
+  block.read(step.read, task.columns, from, step.end - from);
+  for (const Column column : listed(task.columns)) {
+    for (Index index = from; index < step.end; ++index) {
+      const u32 found = block.values[column][index - from];
+      if (found == expected[index][column]) continue;
+      return fmt::format("{} at index {} is {}, not {}", name_of(column), index, found,
+                         expected[index][column]);
+    }
+  }
+  return "";
+}
+
+}  // namespace
+
+Problem make_problem(std::string_view game, const SpaceRequest& request, Play play) {
+  Problem problem{parse_game(game), nullptr, play};
+  problem.space = problem.game->space(request);
+  return problem;
+}
+
+std::string first_difference(EngineMaker make, const Task& task, const std::vector<Value>& expected,
+                             bool interrupt) {
+  auto engine = make();
+  engine->start();
+  Index checked = 0;
+  for (Solved step = engine->advance(Job());;) {
+    const bool last = step.end == expected.size();
+    std::unique_ptr<Engine> old;
+    if (interrupt && !last) {
+      MemoryArchive archive;
+      engine->checkpoint(archive);
+      archive.rewind();
+      old = std::exchange(engine, make());
+      engine->start();
+      engine->checkpoint(archive);
+    }
+    // A step must stay readable while the next is taken.
+    Solved next = last ? Solved() : engine->advance(Job());
+    std::string difference = compare_step(step, checked, task, expected);
+    if (last || !difference.empty()) return difference;
+    checked = step.end;
+    step = std::move(next);
+  }
+}
+
+void on_every_machine(FunctionRef<void(u64 seed)> work) {
+  force_vector_target(0);
+  u64 seed = 0;
+  for (const i64 target : vector_targets()) {
+    force_vector_target(target);
+    for (const unsigned threads : {1U, 2U, 8U}) with_threads(threads, [&] { work(++seed); });
+  }
+  force_vector_target(0);
+}
+
+std::string error_of(FunctionRef<void()> work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "";
+}
+
+ScratchFolder::ScratchFolder() {
+  std::string name = std::filesystem::temp_directory_path() / "retronim-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) throw FileError("cannot make {}", name);
+  root_ = name;
+}
+
+ScratchFolder::~ScratchFolder() { std::filesystem::remove_all(root_); }
+
+std::string read_file(const std::string& path) {
+  std::ostringstream text;
+  text << std::ifstream(path, std::ios::binary).rdbuf();
+  return text.str();
+}
+
+void write_file(const std::string& path, std::string_view text) {
+  std::filesystem::create_directories(std::filesystem::path(path).parent_path());
+  std::ofstream(path, std::ios::binary) << text;
+}
+
+}  // namespace retronim

@@ -1,0 +1,63 @@
+"""Runs the built program as a user would."""
+import json
+import os
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = os.environ.get("RETRONIM", str(ROOT / "build/retronim"))
+
+unsanitized = pytest.mark.skipif(bool(os.environ.get("RETRONIM_SANITIZE")),
+                                 reason="sanitizers change the use of memory")
+
+
+def run(line, status=0, stdin="", **more):
+    words = shlex.split(line) if isinstance(line, str) else line
+    done = subprocess.run([PROGRAM, *words], input=stdin, text=True, capture_output=True,
+                          timeout=300, **more)
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def start(line, **more):
+    return subprocess.Popen([PROGRAM, *shlex.split(line)], text=True, stdout=subprocess.PIPE,
+                            stderr=subprocess.PIPE, **more)
+
+
+def rows(line, **more):
+    command, _, rest = line.partition(" ")
+    return [json.loads(row) for row in run(f"{command} --json {rest}", **more).stdout.splitlines()]
+
+
+def one(line, **more):
+    [row] = rows(line, **more)
+    return row
+
+
+def solve(line, table="t.h5"):
+    return one(f"solve {line} -o {table} --force")
+
+
+def refusal(line, status=2, **more):
+    """The one line that a failing command prints."""
+    done = run(line, status, **more)
+    [message] = done.stderr.splitlines()
+    assert message.startswith("retronim: ")
+    return message
+
+
+def code_blocks(page, language):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.S | re.M)
+
+
+def python_from(page):
+    """The names that a page's Python examples define."""
+    names = {}
+    for block in code_blocks(page, "python"):
+        exec(block, names)
+    return names
