@@ -26,12 +26,33 @@ std::string_view strip_fillers(std::string_view text) {
 
 bool is_separator(char c) { return c == ',' || c == ';' || c == '+'; }
 
+// How far the number, or whatever stands in its place, at the start of `text` goes.
+size_t word_length(std::string_view text) {
+  size_t length = 1;
+  for (; length < text.size() && filler_length(text.substr(length)) == 0; ++length) {
+    const bool signs_exponent = text[length] == '+' && (text[length - 1] | 0x20) == 'e';
+    if (is_separator(text[length]) && !signs_exponent) break;
+  }
+  return length;
+}
+
+// A whole number as numpy or a spreadsheet writes a real one: 3.0 or 1.200000e+01.
+std::optional<u64> parse_whole_real(std::string_view word) {
+  const size_t mark = std::min(word.find_first_of("eE"), word.size());
+  std::string_view exponent = mark < word.size() ? word.substr(mark + 1) : "0";
+  if (exponent.starts_with('+')) exponent.remove_prefix(1);
+  const std::vector<std::string_view> parts = split(word.substr(0, mark), '.');
+  std::string_view fraction = parts.size() == 2 ? parts[1] : "";
+  if (parts.size() > 2 || (fraction.size() == 3 && mark == word.size())) return {};  // 1.000: 1000?
+  fraction = fraction.substr(0, fraction.find_last_not_of('0') + 1);
+  const auto power = try_parse_number(exponent);
+  if (!power || *power < fraction.size()) return {};
+  return try_parse_number(fmt::format("{}{}e{}", parts[0], fraction, *power - fraction.size()));
+}
+
 u64 parse_entry(std::string_view word, std::string_view position, bool in_file) {
-  const size_t point = word.find('.');
-  if (in_file && point != std::string_view::npos && point + 1 < word.size() &&
-      word.size() - point != 4 &&  // 1.000 may be a thousand
-      word.find_first_not_of('0', point + 1) == std::string_view::npos) {
-    word = word.substr(0, point);
+  if (in_file && word.find_first_of(".+") != std::string_view::npos) {
+    if (const auto number = parse_whole_real(word)) return *number;
   }
   const bool grouped = word.size() == 3 && word[0] == '0' && word.data() != position.data();
   if (const auto number = try_parse_number(word); number && !grouped) return *number;
@@ -62,10 +83,7 @@ Position parse_entries(std::string_view text, bool in_file) {
       }
       length = 1;
     } else if (length == 0) {
-      while (length < text.size() && !is_separator(text[length]) &&
-             filler_length(text.substr(length)) == 0) {
-        ++length;
-      }
+      length = word_length(text);
       position.push_back(parse_entry(text.substr(0, length), whole, in_file));
       expects_number = false;
     }
@@ -92,18 +110,33 @@ std::vector<std::string_view> cells_of(std::string_view line, char separator) {
   return cells;
 }
 
-// A title has a word in it, and does not start as a position does.
+// A title or header does not start as a position does, and has more words than numbers.
 bool is_title(std::string_view line) {
   const size_t start = line.find_first_not_of(",; \t\"'([+-.");
   if (start == std::string_view::npos || is_digit(line[start]) || line[start] == ')' ||
       line[start] == ']') {
     return false;
   }
-  const auto is_letter = [](char c) { return c < 0 || (c | 0x20) - 'a' + 0U < 26; };
-  const auto has_word = [&](char a, char b) { return is_letter(a) && is_letter(b); };
-  return std::ranges::none_of(line, is_digit) ||
-         std::ranges::adjacent_find(line, has_word) != line.end() ||
-         std::ranges::count_if(line, is_letter) > 1;
+  i64 words_over_numbers = 0;
+  while (!line.empty()) {
+    size_t length = is_separator(line[0]) ? 1 : filler_length(line);
+    if (length == 0) {
+      length = word_length(line);
+      words_over_numbers += is_digit(line[0]) ? -1 : 1;
+    }
+    line.remove_prefix(length);
+  }
+  return words_over_numbers > 0;
+}
+
+// A spreadsheet's #N/A or #REF! starts no comment.
+std::string_view without_comment(std::string_view line) {
+  const size_t mark = line.find('#');
+  if (mark == std::string_view::npos) return line;
+  for (const char* error : {"#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NUM!", "#NAME?"}) {
+    if (line.substr(mark).starts_with(error)) return line;
+  }
+  return line.substr(0, mark);
 }
 
 }  // namespace
@@ -129,12 +162,12 @@ std::optional<Position> PositionListParser::parse(std::string_view line) {
     any_position_ = true;
     return parse_entries(line.substr(open, line.find(']', open) - open + 1), true);
   }
-  line = line.substr(0, line.find('#'));
+  line = without_comment(line);
   const size_t last = line.find_last_not_of(",; \t\x1A");
   if (last == std::string_view::npos || line.find_first_not_of(",; \t\"") > last)
     return std::nullopt;
   line = line.substr(0, last + 1);
-  if (!any_position_ && is_title(strip_fillers(line))) {
+  if (!any_position_ && columns_.empty() && is_title(strip_fillers(line))) {
     read_header(line);
     return std::nullopt;
   }

@@ -38,11 +38,14 @@ TEST(Positions, BareIntegersAreOnePositionExceptForOneHeap) {
 }
 
 TEST(Positions, ReadsListsAsSpreadsheetsSaveThem) {
-  EXPECT_EQ(
-      parse_list({"My heaps, 2nd try", "", "# note", "1;2", "\"3\",\"4.0\"", ",,", "5\t6 # x"}),
-      "1,2 3,4 5,6 ");
+  EXPECT_EQ(parse_list({"My heaps, try 2", "", "# note", "1;2", "\"3\",\"4.0\"", ",,", "5\t6 # x"}),
+            "1,2 3,4 5,6 ");
   EXPECT_EQ(parse_list({",B,a,outcome", "0,1,2,N"}), "2,1 ");
   EXPECT_EQ(parse_list({R"({"position":[1,2],"winning_moves":[[1,1]]})"}), "1,2 ");
+  EXPECT_EQ(parse_list({"1.200000e+01 3E+00"}), "12,3 ");
+  EXPECT_NE(error_of([] { parse_list({"1.25e+01,2"}); }), "");
+  EXPECT_NE(error_of([] { parse_list({"NaN,2", "3,4"}); }), "");
+  EXPECT_NE(error_of([] { parse_list({"a,b", "#N/A,n/a"}); }), "");
   EXPECT_NE(error_of([] { parse_list({"1,2", "oops"}); }), "");
   EXPECT_NE(error_of([] { parse_list({"only words"}); }), "");
   EXPECT_NE(error_of([] { parse_list({"l,2", "3,4"}); }), "");
