@@ -68,6 +68,13 @@ void add(const std::string& kind, void (*work)(const Case&, const Problem&), con
            {"nim_3x2047_outcome", "nim", {.heaps = 3, .max = {2047}}, kOutcomes},
            {"sub_3x255_grundy", "sub:1,3,4", {.heaps = 3, .max = {255}}, kGrundy},
            {"wythoff_1023_grundy", "wythoff", {.max = {1023}}, kGrundy},
+           {"misere_kayles_50_outcome", "kayles", {.total = 50}, kOutcomes, Play::Misere},
+           {"kayles_50_grundy", "kayles", {.total = 50}, kGrundy},
+           {"poker_3x60", "poker", {.heaps = 3, .total = 60}, kRemoteness},
+           {"northcott_6x8_sorted",
+            "northcott",
+            {.heaps = 6, .squares = 8, .sorted = true},
+            kGrundy},
        }) {
     add("engine", engine_alone, job);
     add("solve", whole_solve, job);
@@ -75,6 +82,7 @@ void add(const std::string& kind, void (*work)(const Case&, const Problem&), con
   for (const Case& job : std::vector<Case>{
            {"nim_3x63", "nim", {.heaps = 3, .max = {63}}},
            {"wythoff_255", "wythoff", {.max = {255}}},
+           {"poker_3x60", "poker", {.heaps = 3, .total = 60}},
        }) {
     add("reference", reference, job);
   }

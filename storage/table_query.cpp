@@ -73,8 +73,7 @@ void TableQuery::find_moves(Answer& answer, const IsP& is_p) const {
   finder_.find_p_options(answer.position, is_p, [&](Index, PositionView option) {
     table_.space().tidy(moves.emplace_back(option.begin(), option.end()));
   });
-  std::ranges::sort(moves);
-  moves.erase(std::unique(moves.begin(), moves.end()), moves.end());
+  sort_moves(moves);
 }
 
 void TableQuery::find_moves_in_memory(std::span<Answer> answers,

@@ -124,6 +124,8 @@ void Tabulation::write_table(Spool& spool, const Summary& summary, const std::st
       file.write_chunk(chunk, stored);
     }
   }
+  const std::span<const u64> starts = problem_.space->total_starts();
+  if (!starts.empty()) file.add_list("total_start", starts);
   file.publish();
 }
 

@@ -56,6 +56,22 @@ Problem make_problem(std::string_view game, const SpaceRequest& request, Play pl
   return problem;
 }
 
+std::string random_code(Random& random) {
+  const auto digits = [&](u64 count) {
+    std::string text;
+    for (u64 i = 0; i < count; ++i) {
+      text +=
+          random.between(0, 5) > 0
+              ? std::to_string(random.between(0, 7))
+              : random.pick<std::string>({"4!", "7!", "6=", "8", "f", "c?", "b!", "8=", "j", "*="});
+    }
+    return text;
+  };
+  const std::string code = random.pick<std::string>({"0.", "0.", "0.", "0.", "4.", "4!.", "c."}) +
+                           digits(random.between(1, 4));
+  return random.between(0, 5) > 0 ? code : code + "[" + digits(random.between(1, 2)) + "]";
+}
+
 std::string first_difference(EngineMaker make, const Task& task, const std::vector<Value>& expected,
                              bool interrupt) {
   auto engine = make();

@@ -34,6 +34,9 @@ inline constexpr Columns kEverything = {true, true, true};
 
 Problem make_problem(std::string_view game, const SpaceRequest& request, Play play = Play::Normal);
 
+// Mostly octal, with some of every other form.
+std::string random_code(Random& random);
+
 using EngineMaker = FunctionRef<std::unique_ptr<Engine>()>;
 
 // Runs an engine to its end, and returns "" or the first place where it departs from `expected`.

@@ -6,11 +6,12 @@
 namespace retronim {
 
 using CommandMaker = Command();
-CommandMaker solve_command, query_command, info_command, verify_command, games_command;
+CommandMaker solve_command, query_command, info_command, verify_command, analyze_command,
+    games_command;
 
 std::span<const Command> commands() {
-  static const std::vector<Command> all = {solve_command(), query_command(), info_command(),
-                                           verify_command(), games_command()};
+  static const std::vector<Command> all = {solve_command(),  query_command(),   info_command(),
+                                           verify_command(), analyze_command(), games_command()};
   return all;
 }
 

@@ -61,6 +61,11 @@ JsonObject verdict_json(const Verdict& verdict) {
       .add_if(verdict.mismatches > 0, "first_mismatch", verdict.first_mismatch);
 }
 
+std::string_view grundy_name(const Game& game, Play play) {
+  if (play == Play::Misere) return "misere Grundy value";
+  return game.name() == "nim" ? "nim-sum" : "Grundy value";
+}
+
 void append_answer_text(std::string& out, const Answer& answer, std::string_view value_name) {
   constexpr std::array kMeanings = {"the mover wins", "the mover loses", "a draw"};
   out += fmt::format("{}: {} ({})", format_position(answer.position), name_of(answer.outcome),

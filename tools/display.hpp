@@ -20,7 +20,10 @@ JsonObject summary_json(const Problem& problem, const Summary& summary);
 std::string verdict_text(const Verdict& verdict);
 JsonObject verdict_json(const Verdict& verdict);
 
-// Each appends one line. `value_name` is what the game calls a Grundy value.
+// What players of the game call a Grundy value.
+std::string_view grundy_name(const Game& game, Play play);
+
+// Each appends one line. `value_name` is from grundy_name().
 void append_answer_text(std::string& out, const Answer& answer, std::string_view value_name);
 void append_answer_json(std::string& out, const Answer& answer);
 

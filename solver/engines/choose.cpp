@@ -1,15 +1,56 @@
-#include "solver/engines/engine.hpp"
+// Which engine solves what. The choice rests on the kind of moves and space, never on a name.
+#include "solver/engines/cycles.hpp"
 #include "solver/engines/lines/lines.hpp"
-#include "solver/games/game.hpp"
+#include "solver/engines/sorted_view.hpp"
+#include "solver/engines/sums/sums.hpp"
+#include "solver/engines/tiers.hpp"
+#include "solver/games/heap_game.hpp"
 #include "solver/support/errors.hpp"
 
 namespace retronim {
+namespace {
+
+std::unique_ptr<Engine> lines_if_quicker(const Game& game, const SortedBox& space,
+                                         const Task& task) {
+  u64 whole = 1;
+  for (u64 i = 0; i < space.heaps(); ++i) whole = saturating_mul(whole, space.max() + 1);
+  if (whole > kMaxPositions) return nullptr;
+  const Box box(std::vector<u64>(space.heaps(), space.max()));
+  const auto moves = game.line_moves(box);
+  if (!moves) return nullptr;
+  // The lines engine spends on a position about what the tier engine spends on a move.
+  u64 options = 0;
+  for (const LineMove& move : *moves) options += move.count_from(box.max());
+  if (whole / space.size() > options / 2 + 8) return nullptr;
+  auto engine = make_sorted_view(space, task, [&](const Box& all, const Task& inner) {
+    return make_lines_engine(all, *moves, inner);
+  });
+  return engine->memory() <= task.memory ? std::move(engine) : nullptr;
+}
+
+}  // namespace
 
 std::unique_ptr<Engine> choose_engine(const Game& game, const Space& space, const Task& task) {
+  if (game.has_cycles()) {
+    if (task.columns.grundy) {
+      throw UsageError(
+          "{} has cycles, so it has no Grundy values; --values can be outcome or remoteness",
+          game.name());
+    }
+    return make_cycle_engine(space, game.graph(space), task);
+  }
   if (const auto* box = dynamic_cast<const Box*>(&space)) {
     if (const auto moves = game.line_moves(*box)) return make_lines_engine(*box, *moves, task);
   }
-  throw UsageError("no engine solves {} on this space", game.name());
+  if (const auto* sorted = dynamic_cast<const SortedBox*>(&space)) {
+    if (auto engine = lines_if_quicker(game, *sorted, task)) return engine;
+  }
+  if (const auto* sums = dynamic_cast<const Sums*>(&space)) {
+    const auto& rules = dynamic_cast<const HeapGame&>(game);
+    return make_sums_engine(
+        *sums, [&](u64 heap, PartsSink emit) { rules.heap_options(heap, emit); }, task);
+  }
+  return make_tier_engine(space, game.graph(space), task);
 }
 
 }  // namespace retronim

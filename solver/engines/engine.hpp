@@ -57,6 +57,9 @@ class Engine {
   virtual void checkpoint(Archive& archive) = 0;
 };
 
+// Throws a UsageError if values up to `largest` are past what engines and tables hold.
+void check_value_bound(Column column, u64 largest);
+
 // The fastest engine whose contract the game meets on this space. Both must outlive it.
 std::unique_ptr<Engine> choose_engine(const Game& game, const Space& space, const Task& task);
 

@@ -2,7 +2,8 @@
 
 namespace retronim {
 
-OptionFinder::OptionFinder(Problem problem) : problem_(std::move(problem)) {
+OptionFinder::OptionFinder(Problem problem)
+    : problem_(std::move(problem)), request_(problem_.space->request()) {
   const auto* box = dynamic_cast<const Box*>(problem_.space.get());
   if (box != nullptr) moves_ = problem_.game->line_moves(*box);
   if (!moves_) return;

@@ -15,7 +15,7 @@ class OptionFinder {
   void for_each(PositionView position, const Visit& visit) const {
     const Space& space = *problem_.space;
     if (!moves_) {
-      return problem_.game->options(space, position,
+      return problem_.game->options(request_, position,
                                     [&](PositionView option) { visit(space.rank(option)); });
     }
     for_each_stride(position, [&](const LineMove&, Index first, u64 stride, u64 count) {
@@ -28,7 +28,7 @@ class OptionFinder {
   void find_p_options(PositionView position, const IsP& is_p, const Found& found) const {
     const Space& space = *problem_.space;
     if (!moves_) {
-      return problem_.game->options(space, position, [&](PositionView option) {
+      return problem_.game->options(request_, position, [&](PositionView option) {
         if (const Index index = space.rank(option); is_p(index)) found(index, option);
       });
     }
@@ -57,6 +57,7 @@ class OptionFinder {
   }
 
   Problem problem_;
+  SpaceRequest request_;
   std::optional<std::vector<LineMove>> moves_;
   std::vector<std::pair<u64, u64>> offsets_;  // of each move's `first` and `step`
 };

@@ -1,67 +1,55 @@
 // Nim and the subtraction games: a move takes an allowed amount from one heap.
 #include "solver/games/amounts.hpp"
 #include "solver/games/catalogue.hpp"
+#include "solver/games/heap_game.hpp"
+#include "solver/theory/nim_strategy.hpp"
 #include "solver/theory/one_heap.hpp"
 #include "solver/theory/xor_rule.hpp"
 
 namespace retronim {
 namespace {
 
-class Subtraction : public Game {
+class Subtraction : public HeapGame {
  public:
   Subtraction(std::string name, Amounts amounts)
-      : name_(std::move(name)), amounts_(std::move(amounts)) {}
+      : name_(std::move(name)), amounts_(std::move(amounts)), small_(amounts_.up_to(kSmallHeap)) {}
 
   std::string name() const override { return name_; }
 
-  std::unique_ptr<Space> space(const SpaceRequest& request) const override {
-    request.allow_only({"--heaps", "--max"}, name_);
-    return std::make_unique<Box>(requested_bounds(request, std::nullopt, name_));
-  }
-
-  void options(const Space& /*space*/, PositionView position, PositionSink emit) const override {
-    Position option(position.begin(), position.end());
-    for (size_t i = 0; i < position.size(); ++i) {
-      for (const Interval& range : amounts_.up_to(position[i])) {
-        for (u64 amount = range.low; amount <= range.high; ++amount) {
-          option[i] = position[i] - amount;
-          emit(option);
+  void heap_options(u64 heap, PartsSink emit) const override {
+    const auto take = [&](const std::vector<Interval>& amounts) {
+      for (const Interval& range : amounts) {
+        if (range.low > heap) break;
+        for (u64 amount = range.low; amount <= std::min(range.high, heap); ++amount) {
+          const u64 left = heap - amount;
+          emit(Parts(&left, left == 0 ? 0 : 1));
         }
       }
-      option[i] = position[i];
-    }
+    };
+    heap <= kSmallHeap ? take(small_) : take(amounts_.up_to(heap));
   }
 
-  std::optional<std::vector<LineMove>> line_moves(const Box& box) const override {
-    std::vector<LineMove> moves;
-    for (size_t i = 0; i < box.heaps(); ++i) {
-      for (const Interval& range : amounts_.up_to(box.max()[i])) {
-        LineMove move{Position(box.heaps()), Position(box.heaps()), range.size()};
-        move.first[i] = range.low;
-        move.step[i] = 1;
-        moves.push_back(std::move(move));
-      }
-    }
-    return moves;
+  std::optional<std::vector<Progression>> subtractions(u64 limit) const override {
+    std::vector<Progression> runs;
+    for (const Interval& range : amounts_.up_to(limit))
+      runs.push_back({range.low, 1, range.size()});
+    return runs;
   }
 
-  std::unique_ptr<Theorem> theorem(const Space& space, Play play) const override {
-    const u64 largest = std::ranges::max(space.request().max);
-    std::vector<Interval> amounts = amounts_.up_to(largest);
-    // One heap is no sum. Its check is a second, plain solution, which a long run leaves to
-    // `verify`.
-    constexpr u64 kLongRun = u64{1} << 27;
-    if (space.size() == largest + 1 && saturating_mul(largest, amounts.size() + 8) > kLongRun) {
-      return nullptr;
-    }
-    return heap_sum_theorem(play, largest, [amounts = std::move(amounts), largest] {
-      return plain_subtraction_values(amounts, largest);
-    });
+  std::vector<u32> plain_values(u64 largest) const override {
+    return plain_subtraction_values(amounts_.up_to(largest), largest);
   }
 
  private:
+  static constexpr u64 kSmallHeap = 1U << 14;
+
+  u64 plain_cost(u64 largest) const override {
+    return saturating_mul(largest, amounts_.up_to(largest).size() + 8);
+  }
+
   std::string name_;
   Amounts amounts_;
+  std::vector<Interval> small_;  // listed once, for the heaps that are asked about most
 };
 
 class Nim : public Subtraction {
@@ -70,6 +58,17 @@ class Nim : public Subtraction {
 
   std::unique_ptr<Theorem> theorem(const Space& /*space*/, Play play) const override {
     return nim_theorem(play);
+  }
+
+  std::optional<Explained> answer_by_theorem(const Question& question) const override {
+    const Position& heaps = question.position;
+    const NimStrategy strategy(heaps, question.play);
+    Explained result{strategy.answer(heaps, true), strategy.explanation()};
+    for (size_t i = 0; i < heaps.size(); ++i) {
+      if (strategy.target(i) >= heaps[i]) continue;
+      result.answer.winning_moves.emplace_back(heaps)[i] = strategy.target(i);
+    }
+    return result;
   }
 };
 

@@ -1,5 +1,7 @@
 // Wythoff's game: take any number from one of two heaps, or the same number from both.
 #include "solver/games/catalogue.hpp"
+#include "solver/spaces/sorted_box.hpp"
+#include "solver/support/errors.hpp"
 #include "solver/theory/wythoff_pairs.hpp"
 
 namespace retronim {
@@ -10,11 +12,12 @@ class Wythoff : public Game {
   std::string name() const override { return "wythoff"; }
 
   std::unique_ptr<Space> space(const SpaceRequest& request) const override {
-    request.allow_only({"--heaps", "--max"}, name());
-    return std::make_unique<Box>(requested_bounds(request, 2, name()));
+    request.allow_only({"--heaps", "--max", "--sorted"}, name());
+    return make_box(requested_bounds(request, 2, name()), request.sorted);
   }
 
-  void options(const Space& /*space*/, PositionView position, PositionSink emit) const override {
+  void options(const SpaceRequest& /*space*/, PositionView position,
+               PositionSink emit) const override {
     const u64 x = position[0];
     const u64 y = position[1];
     for (u64 take = 1; take <= x; ++take) emit(std::array{x - take, y});
@@ -28,6 +31,36 @@ class Wythoff : public Game {
 
   std::unique_ptr<Theorem> theorem(const Space& /*space*/, Play play) const override {
     return wythoff_theorem(play);
+  }
+
+  SpaceRequest space_around(const Question& question) const override {
+    reject_position(*this, question.position,
+                    bounds_objection(question.position, Position(2, kHuge)));
+    return {.heaps = 2, .max = question.position};
+  }
+
+  // Each row, column and diagonal holds just one P-position.
+  std::optional<Explained> answer_by_theorem(const Question& question) const override {
+    const u64 x = question.position[0];
+    const u64 y = question.position[1];
+    const u64 difference = std::max(x, y) - std::min(x, y);
+    const u64 smaller = wythoff_smaller(difference, question.play);
+    const u64 for_x = wythoff_partner(x, question.play);
+    const u64 for_y = wythoff_partner(y, question.play);
+    Explained result{{question.position, for_x == y ? Outcome::P : Outcome::N}};
+    std::vector<Position>& moves = result.answer.winning_moves;
+    if (for_x < y) moves.push_back({x, for_x});
+    if (for_y < x) moves.push_back({for_y, y});
+    if (const u64 take = saturating_sub(std::min(x, y), smaller); take > 0)
+      moves.push_back({x - take, y - take});
+    result.explanation = fmt::format(
+        "The mover loses just when the smaller heap is floor(n phi), where n is the difference{}.\n"
+        "  difference {} goes with a smaller heap of {}\n  heap {} goes with {}\n  heap {} goes "
+        "with {}\n",
+        question.play == Play::Misere ? ";\nbut in misere play 0,1 and 2,2 replace 0,0 and 1,2"
+                                      : "",
+        difference, smaller, x, for_x, y, for_y);
+    return result;
   }
 };
 

@@ -58,8 +58,8 @@ std::vector<std::string> letter_names(u64 count) {
   return names;
 }
 
-void check_space_size(u64 size, const SpaceRequest& request) {
-  if (size <= kMaxPositions) return;
+u64 check_space_size(u64 size, const SpaceRequest& request) {
+  if (size <= kMaxPositions) return size;
   throw UsageError("{} gives {} positions; a table holds at most 2^48", request.options(),
                    size == kHuge ? "over 2^64" : format_count(size));
 }

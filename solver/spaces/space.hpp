@@ -22,6 +22,13 @@ inline constexpr u64 kMaxPositions = u64{1} << 48;
 // "3,7,8", or "()" for the empty position.
 std::string format_position(PositionView position);
 
+// The sum of the entries, or kHuge.
+inline u64 total_of(PositionView position) {
+  u64 total = 0;
+  for (const u64 entry : position) total = saturating_add(total, entry);
+  return total;
+}
+
 // What the user asked for, option by option. A table stores it, so that its space can be rebuilt.
 struct SpaceRequest {
   std::optional<u64> heaps;
@@ -54,6 +61,9 @@ class Space {
   // The dimensions of the table's datasets.
   virtual std::vector<u64> shape() const { return {size()}; }
 
+  // If positions go by their total: where each total begins, and then the size.
+  virtual std::span<const u64> total_starts() const { return {}; }
+
   // Why `position` is not in the space, or "" if it is. Interchangeable parts may be in any order.
   virtual std::string objection(PositionView position) const = 0;
 
@@ -85,7 +95,7 @@ class Space {
 // "a", "b", .. for that many coordinates.
 std::vector<std::string> letter_names(u64 count);
 
-// Throws a UsageError if a space of `size` positions, which may be kHuge, is past the limit.
-void check_space_size(u64 size, const SpaceRequest& request);
+// Returns `size`, or throws a UsageError if it is past the limit. It may be kHuge.
+u64 check_space_size(u64 size, const SpaceRequest& request);
 
 }  // namespace retronim

@@ -25,4 +25,20 @@ std::vector<u32> plain_subtraction_values(const std::vector<Interval>& amounts, 
   return values;
 }
 
+std::vector<u32> plain_heap_values(
+    u64 largest, FunctionRef<void(u64, FunctionRef<void(std::span<const u64>)>)> options) {
+  std::vector<u32> values(largest + 1);
+  std::vector<u64> seen_at(2);  // the last heap with an option of each value; a power of two long
+  for (u64 heap = 1; heap <= largest; ++heap) {
+    options(heap, [&](std::span<const u64> parts) {
+      u32 value = 0;
+      for (const u64 part : parts) value ^= values[part];
+      seen_at[value] = heap;
+    });
+    while (seen_at[values[heap]] == heap) ++values[heap];
+    if (2 * u64{values[heap]} >= seen_at.size()) seen_at.resize(2 * seen_at.size());
+  }
+  return values;
+}
+
 }  // namespace retronim

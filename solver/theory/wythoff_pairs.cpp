@@ -44,6 +44,11 @@ u64 wythoff_partner(u64 x, Play play) {
   return floor_phi(over_phi + 1) == x ? x + over_phi + 1 : over_phi;
 }
 
+u64 wythoff_smaller(u64 difference, Play play) {
+  if (play == Play::Misere && difference <= 1) return difference == 0 ? 2 : 0;
+  return floor_phi(difference);
+}
+
 std::unique_ptr<Theorem> wythoff_theorem(Play play) { return std::make_unique<WythoffPairs>(play); }
 
 }  // namespace retronim

@@ -15,6 +15,9 @@ u64 floor_phi(u64 n);
 // The one y for which (x, y) is a P-position. It may pass 2^63, but not 2^64.
 u64 wythoff_partner(u64 x, Play play);
 
+// The smaller heap of the P-position whose heaps differ by so much.
+u64 wythoff_smaller(u64 difference, Play play);
+
 std::unique_ptr<Theorem> wythoff_theorem(Play play);
 
 }  // namespace retronim

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "solver/spaces/space.hpp"
@@ -15,5 +16,11 @@ struct Answer {
   std::optional<u64> remoteness;
   std::vector<Position> winning_moves;  // the P-positions one move away, each once
 };
+
+// Puts moves in lexicographic order, each once.
+inline void sort_moves(std::vector<Position>& moves) {
+  std::ranges::sort(moves);
+  moves.erase(std::unique(moves.begin(), moves.end()), moves.end());
+}
 
 }  // namespace retronim

@@ -23,6 +23,13 @@ void convert(const Values& from, u64 first, u64 count, unsigned width, Values& t
 template <class T>
 void pack_matches(const T* values, u64 count, T mask, T wanted, Values& out);
 
+// Turns Grundy values into the values of `column`: themselves, or outcomes.
+template <class T>
+void read_grundy(const T* values, u64 count, Column column, Values& out) {
+  if (column == Column::Outcome) return pack_matches<T>(values, count, T(kAllBits), 0, out);
+  std::copy_n(values, count, out.reset_as<T>(count));
+}
+
 // Whether the first `count` of `values`, from `first` on, equal `expected`.
 bool equal_values(const Values& values, u64 first, const u32* expected, u64 count);
 

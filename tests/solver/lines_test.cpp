@@ -26,9 +26,12 @@ class AnyLines : public Game {
     return std::make_unique<Box>(request.max);
   }
 
-  void options(const Space& /*space*/, PositionView position, PositionSink emit) const override {
+  void options(const SpaceRequest& /*space*/, PositionView position,
+               PositionSink emit) const override {
     emit_line_options(moves_, position, emit);
   }
+
+  SpaceRequest space_around(const Question& /*question*/) const override { return {}; }
 
   std::optional<std::vector<LineMove>> line_moves(const Box& /*box*/) const override {
     return moves_;
@@ -58,6 +61,8 @@ LineMove random_move(Random& random, u64 heaps) {
   LineMove move{step, step, random.pick<u64>({1, 3, kHuge, kHuge})};
   const auto multiple = random.pick<u64>({1, 1, 2, 5});
   for (u64& entry : move.first) entry *= multiple;
+  const auto stride = random.pick<u64>({1, 1, 1, 2, 3});
+  for (u64& entry : move.step) entry *= stride;
   return move;
 }
 

@@ -41,8 +41,10 @@ class MislabelledNim : public Game {
  public:
   std::string name() const override { return "nim"; }
   std::unique_ptr<Space> space(const SpaceRequest& /*request*/) const override { return nullptr; }
-  void options(const Space& /*space*/, PositionView /*from*/,
+  void options(const SpaceRequest& /*space*/, PositionView /*from*/,
                PositionSink /*emit*/) const override {}
+
+  SpaceRequest space_around(const Question& /*question*/) const override { return {}; }
 
   std::optional<std::vector<LineMove>> line_moves(const Box& /*box*/) const override {
     return std::vector{LineMove::ray({1, 0}), LineMove::ray({0, 1})};
@@ -101,7 +103,7 @@ TEST(TableQuery, FindsEveryWinningMoveQuickestFirst) {
     for (const u64 memory : {u64{0}, kHuge}) {  // from the file, and from memory
       for (const Answer& answer : TableQuery(table, memory).answer(positions)) {
         std::vector<std::pair<u32, Position>> wins;
-        problem.game->options(space, answer.position, [&](PositionView option) {
+        problem.game->options(space.request(), answer.position, [&](PositionView option) {
           const Value& value = values[space.rank(option)];
           if (value.outcome != Outcome::P) return;
           wins.emplace_back(value.remoteness, Position(option.begin(), option.end()));

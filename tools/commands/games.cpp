@@ -23,7 +23,9 @@ Exit games(const Arguments& arguments, Context& context) {
                   .add("example", example)
                   .line();
     } else {
-      text += labelled_paragraph(entry.notation, kIndent, entry.move);
+      const auto* code = std::get_if<std::string_view>(&entry.rules);
+      const std::string lead = code == nullptr || code->empty() ? "" : fmt::format("{}: ", *code);
+      text += labelled_paragraph(entry.notation, kIndent, lead + std::string(entry.move));
       text += fmt::format("{:{}}{}\n", "", kIndent + 2, example);
     }
   }

@@ -34,15 +34,14 @@ class Batch {
   void flush() {
     used_ = 0;
     const std::vector<Answer> answers = query_.answer(std::exchange(positions_, {}));
-    const Problem& problem = table_.problem();
-    const bool is_nim = problem.game->name() == "nim" && problem.play == Play::Normal;
+    const std::string_view value_name = grundy_name(*table_.problem().game, table_.problem().play);
     constexpr u64 kPiece = 4096;
     std::vector<std::string> pieces(divide_up(answers.size(), kPiece));
     parallel_ranges(0, answers.size(), kPiece, [&](u64 first, u64 end) {
       std::string& text = pieces[first / kPiece];
       for (u64 i = first; i < end; ++i) {
         context_.json ? append_answer_json(text, answers[i])
-                      : append_answer_text(text, answers[i], is_nim ? "nim-sum" : "Grundy value");
+                      : append_answer_text(text, answers[i], value_name);
       }
     });
     for (const std::string& text : pieces) context_.print(text);

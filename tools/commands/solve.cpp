@@ -4,6 +4,7 @@
 #include "storage/tabulation.hpp"
 #include "tools/command.hpp"
 #include "tools/display.hpp"
+#include "tools/options.hpp"
 #include "tools/progress.hpp"
 
 namespace retronim {
@@ -12,23 +13,11 @@ namespace {
 SpaceRequest space_from(const Arguments& arguments) {
   const auto max = arguments.text("max");
   return {.heaps = arguments.number("heaps"),
-          .max = max ? parse_numbers(*max, "--max") : std::vector<u64>()};
-}
-
-Columns columns_from(const Arguments& arguments) {
-  const std::string typed = lower_case(arguments.text("values").value_or("grundy"));
-  std::vector<std::string> names;
-  for (const Column column : kColumns) names.emplace_back(name_of(column));
-  Columns columns{.outcome = true};
-  for (const std::string_view word : split(typed, ',')) {
-    const auto name = std::ranges::find(names, trim(word));
-    if (name == names.end()) {
-      throw UsageError("--values: {} is not one of {}{}", quote(word), join(names, ", "),
-                       suggestion(word, names));
-    }
-    columns[kColumns.at(static_cast<size_t>(name - names.begin()))] = true;
-  }
-  return columns;
+          .max = max ? parse_numbers(*max, "--max") : std::vector<u64>(),
+          .total = arguments.number("total"),
+          .squares = arguments.number("squares"),
+          .coins = arguments.number("coins"),
+          .sorted = arguments.has("sorted")};
 }
 
 void print_plan(const Problem& problem, const Tabulation& tabulation, Context& context) {
@@ -57,8 +46,10 @@ Exit solve(const Arguments& arguments, Context& context) {
   const Stopwatch stopwatch;
   Problem problem{parse_game(arguments.operand("the game"))};
   problem.space = problem.game->space(space_from(arguments));
-  problem.play = arguments.has("misere") ? Play::Misere : Play::Normal;
-  Tabulation tabulation(problem, columns_from(arguments), context.job.memory);
+  problem.play = play_from(arguments);
+  const Columns columns = parse_columns(
+      arguments.text("values").value_or(problem.game->has_cycles() ? "remoteness" : "grundy"));
+  Tabulation tabulation(problem, columns, context.job.memory);
   if (arguments.has("dry-run")) {
     print_plan(problem, tabulation, context);
     return Exit::Done;
@@ -90,17 +81,25 @@ Command solve_command() {
           .details =
               "Solves every position of a space from the moves alone, then holds each value "
               "against the game's theorem. `retronim games` lists the games.",
-          .options = {{"heaps", "K", "the number of heaps (default: 1, or what the game fixes)"},
-                      {"max", "N[,N..]", "the largest heap, or one bound for each heap"},
-                      {"misere", "", "the player who cannot move wins"},
-                      {"values", "V[,V..]",
-                       "any of outcome, grundy and remoteness (default: grundy); outcomes are "
-                       "always stored, and alone they are by far the fastest"},
-                      {"output", "FILE", "write the table to FILE; without it, none is kept", 'o'},
-                      {"force", "", "replace FILE if it exists"},
-                      {"dry-run", "", "only show the positions, memory and disk that it needs"}},
+          .options =
+              {{"heaps", "K", "the number of heaps or lanes (default: 1, or what the game fixes)"},
+               {"max", "N[,N..]", "the largest heap, or one bound for each heap"},
+               {"total", "T", "every sum of heaps, or Poker position, with at most T counters"},
+               {"squares", "N", "the length of a lane, or of a strip of coins"},
+               {"coins", "K", "at most K coins on the strip (default: any number)"},
+               {"sorted", "", "keep one position for each order of interchangeable heaps or lanes"},
+               kMisereOption,
+               {"values", "V[,V..]",
+                "any of outcome, grundy and remoteness (default: grundy, or remoteness in a game "
+                "with cycles); outcomes are "
+                "always stored, and alone they are by far the fastest"},
+               {"output", "FILE", "write the table to FILE; without it, none is kept", 'o'},
+               {"force", "", "replace FILE if it exists"},
+               {"dry-run", "", "only show the positions, memory and disk that it needs"}},
           .examples = {"nim --heaps 3 --max 255 -o nim.h5",
                        "sub:1,3,4 --max 40,50 --misere --values grundy,remoteness -o sub.h5",
+                       "kayles --total 30 --misere -o kayles.h5",
+                       "poker --heaps 3 --total 20 --sorted -o poker.h5",
                        "wythoff --max 2^20 --values outcome --dry-run"},
           .run = solve,
           .catches_signals = true};

@@ -320,9 +320,7 @@ class GrundyLayer : public Layer {
   void read(const u8* window, u64 origin, Column column, Index first, u64 count,
             Values& out) const override {
     with_type_of_width(width(), [&]<class T>(T) {
-      const T* values = reinterpret_cast<const T*>(window) + (first - origin);
-      if (column == Column::Outcome) return pack_matches<T>(values, count, T(kAllBits), 0, out);
-      std::copy_n(values, count, out.reset_as<T>(count));
+      read_grundy(reinterpret_cast<const T*>(window) + (first - origin), count, column, out);
     });
   }
 

@@ -2,15 +2,11 @@
 
 #include "solver/engines/lines/layer.hpp"
 #include "solver/engines/lines/window.hpp"
-#include "solver/support/errors.hpp"
 #include "solver/support/parallel.hpp"
 
 namespace retronim {
 namespace lines {
 namespace {
-
-// Remoteness needs a spare bit, and kMissing is no value.
-constexpr u64 kLargestValue = (u64{1} << 31) - 4;
 
 class LinesEngine : public Engine {
  public:
@@ -18,9 +14,7 @@ class LinesEngine : public Engine {
               LinesTuning tuning)
       : plan_(box, moves, task), tuning_(tuning) {
     for (const Column column : listed(task.columns)) {
-      if (LinesEngine::largest_possible(column) > kLargestValue) {
-        throw UsageError("{} could reach 2^31 in this box, which is the limit", name_of(column));
-      }
+      check_value_bound(column, LinesEngine::largest_possible(column));
     }
     if (task.columns.grundy) layers_.push_back(make_grundy_layer(plan_));
     if (task.columns.remoteness) layers_.push_back(make_remoteness_layer(plan_));

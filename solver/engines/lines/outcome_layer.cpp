@@ -160,7 +160,7 @@ class OutcomeKernel {
         out[i] |= u64{1} << bit;
         open &= ~(within_word_ << bit);
         for (const SheetMove& ray : row.row_rays) {
-          u64& from = won_from(row, ray, start + bit);
+          u64& from = won_from(row, ray, start + bit + ray.columns);
           if (from == 0) from = start + bit + ray.columns;
         }
       }

@@ -55,7 +55,8 @@ struct Plan {
 
   // Whether the only move within a segment is "take any number from the last heap".
   bool has_unit_ray_only() const {
-    return near.empty() && row_rays.size() == 1 && row_rays[0].columns == 1;
+    return near.empty() && row_rays.size() == 1 && row_rays[0].columns == 1 &&
+           row_rays[0].period == 1;
   }
 
   Play play;

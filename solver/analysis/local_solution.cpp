@@ -1,0 +1,145 @@
+#include "solver/analysis/local_solution.hpp"
+
+#include <unordered_map>
+
+#include "solver/engines/engine.hpp"
+#include "solver/support/errors.hpp"
+#include "solver/support/text.hpp"
+#include "solver/values/definition.hpp"
+
+namespace retronim {
+namespace {
+
+// Past these, a position is a job for `solve`. A search takes far longer on each position.
+constexpr u64 kMostSolved = u64{1} << 33;
+constexpr u64 kMostSearched = u64{1} << 26;
+constexpr u64 kSearchCost = 200;
+
+// The values of some positions, and how many had to be solved for them.
+struct Solution {
+  std::vector<Value> values;
+  u64 solved = 0;
+};
+
+Solution by_engine(const Problem& problem, const Columns& columns,
+                   std::span<const Position> positions, const Job& job) {
+  const Space& space = *problem.space;
+  const auto engine = choose_engine(*problem.game, space, {problem.play, columns, job.memory});
+  job.reserve(engine->memory(), fmt::format("solving {} positions", format_count(space.size())));
+  engine->start();
+  std::vector<Index> indices;
+  for (const Position& position : positions) indices.push_back(space.rank(position));
+
+  Solution solution{std::vector<Value>(positions.size()), space.size()};
+  Block block;
+  for (Index from = 0; from < space.size();) {
+    const Solved step = engine->advance(job);
+    for (size_t i = 0; i < indices.size(); ++i) {
+      if (indices[i] < from || indices[i] >= step.end) continue;
+      block.read(step.read, columns, indices[i], 1);
+      solution.values[i] = {static_cast<Outcome>(block.values.outcome[0]),
+                            columns.grundy ? block.values.grundy[0] : kMissing,
+                            columns.remoteness ? block.values.remoteness[0] : kMissing};
+    }
+    from = step.end;
+    job.progress(engine->positions_done(), space.size());
+  }
+  return solution;
+}
+
+struct PositionHash {
+  size_t operator()(const Position& position) const {
+    return std::hash<std::string_view>()(
+        {reinterpret_cast<const char*>(position.data()), 8 * position.size()});
+  }
+};
+
+Solution by_search(const Game& game, const SpaceRequest& around, Play play,
+                   std::span<const Position> positions, const Job& job) {
+  std::unordered_map<Position, Value, PositionHash> known;
+  std::vector<Position> stack(positions.begin(), positions.end());
+  OptionValues options;
+  Position child;
+  while (!stack.empty()) {
+    job.throw_if_stopped();
+    const Position position = stack.back();
+    const size_t height = stack.size();
+    if (!known.contains(position)) {
+      game.options(around, position, [&](PositionView option) {
+        child.assign(option.begin(), option.end());
+        game.tidy(child);
+        const auto found = known.find(child);
+        found != known.end() ? options.add(found->second) : stack.push_back(child);
+      });
+      const Value value = options.value(play);
+      if (stack.size() == height) known.emplace(position, value);
+    }
+    if (stack.size() == height) stack.pop_back();
+  }
+  Solution solution{{}, known.size()};
+  for (const Position& position : positions) solution.values.push_back(known.at(position));
+  return solution;
+}
+
+// The position itself, then its options.
+std::vector<Position> with_options(const Game& game, const SpaceRequest& around,
+                                   const Position& position) {
+  std::vector<Position> all;
+  game.options(around, position, [&](PositionView option) {
+    game.tidy(all.emplace_back(option.begin(), option.end()));
+  });
+  sort_moves(all);
+  all.insert(all.begin(), position);
+  return all;
+}
+
+Explained explained(std::span<const Position> positions, const Solution& solution,
+                    const Columns& columns) {
+  const Value& value = solution.values[0];
+  Answer answer{positions[0], value.outcome};
+  if (columns.grundy) answer.grundy = value.grundy;
+  if (columns.remoteness && value.remoteness != kMissing) answer.remoteness = value.remoteness;
+  std::vector<std::pair<u32, size_t>> wins;
+  for (size_t i = 1; i < positions.size(); ++i) {
+    const Value& option = solution.values[i];
+    if (option.outcome == Outcome::P)
+      wins.emplace_back(columns.remoteness ? option.remoteness : 0, i);
+  }
+  std::ranges::sort(wins);
+  for (const auto& win : wins) answer.winning_moves.push_back(positions[win.second]);
+  return {answer, fmt::format("No theorem gives this, so {} positions were solved from the moves.\n"
+                              "Of its {} options, {} lose for the player who then moves.\n",
+                              format_count(solution.solved), format_count(positions.size() - 1),
+                              wins.size())};
+}
+
+}  // namespace
+
+Explained solve_locally(const std::shared_ptr<const Game>& game, const Question& question,
+                        const Columns& columns, const Job& job) {
+  const SpaceRequest around = game->space_around(question);
+  const u64 reachable = game->most_reachable(question.position);
+  const std::string subject = quote(format_position(question.position));
+  Problem problem{game, nullptr, question.play};
+  try {
+    problem.space = game->space(around);
+  } catch (const UsageError& error) {
+    if (reachable > kMostSearched)
+      throw UsageError("{} is too large to solve: {}", subject, error.what());
+  }
+  const u64 size = problem.space ? problem.space->size() : kHuge;
+  if (reachable <= kMostSearched && reachable * kSearchCost < size) {
+    job.reserve(reachable * (160 + 32 * question.position.size()), "the search");
+    const std::vector<Position> positions = with_options(*game, around, question.position);
+    return explained(positions, by_search(*game, around, question.play, positions, job), columns);
+  }
+  if (size > kMostSolved) {
+    throw UsageError(
+        "{} is too large to analyze: it needs the {} positions of `retronim solve {} {}`", subject,
+        format_count(size), game->name(), around.options());
+  }
+  const std::vector<Position> positions = with_options(*game, around, question.position);
+  return explained(positions, by_engine(problem, columns, positions, job), columns);
+}
+
+}  // namespace retronim

@@ -1,0 +1,13 @@
+// Answers a position by solving what can follow from it: with an engine on the space around it, or
+// by a search if that space is mostly out of reach.
+#pragma once
+
+#include "solver/games/game.hpp"
+#include "solver/support/job.hpp"
+
+namespace retronim {
+
+Explained solve_locally(const std::shared_ptr<const Game>& game, const Question& question,
+                        const Columns& columns, const Job& job);
+
+}  // namespace retronim

@@ -1,0 +1,55 @@
+#include "solver/engines/stored_values.hpp"
+
+#include "solver/support/errors.hpp"
+
+namespace retronim {
+
+StoredValues::StoredValues(u64 size, const Columns& columns, u64 most_options, u64 longest_game,
+                           bool pack_outcomes)
+    : size_(size),
+      largest_{1, std::max<u64>(1, std::min(most_options, longest_game + 1)), longest_game} {
+  for (const Column column : listed(columns)) check_value_bound(column, largest_[column]);
+  if (columns.grundy) widths_.grundy = std::max(8U, width_for(largest_.grundy));
+  if (columns.remoteness) widths_.remoteness = longest_game <= Liking<u16>::kLongestGame ? 16 : 32;
+  if (!columns.grundy && !columns.remoteness) widths_.outcome = pack_outcomes ? 1 : 8;
+}
+
+u64 StoredValues::memory() const {
+  return divide_up(size_ * (widths_.outcome + widths_.grundy + widths_.remoteness), 8);
+}
+
+void StoredValues::allocate() {
+  for (const Column column : kColumns)
+    arrays_[column] = Buffer<u8>(8 * words_for(size_ * widths_[column]));
+}
+
+void StoredValues::read(Column column, Index first, u64 count, Values& out) const {
+  if (widths_.outcome == 1) {
+    out.reset(1, count);
+    append_bits(out.bits(), 0, array<u64>(column), first, count);
+  } else if (widths_.outcome == 8) {
+    pack_matches<u8>(array<u8>(column) + first, count, 1, 1, out);
+  } else if (column == Column::Remoteness || widths_.grundy == 0) {
+    with_type_of_width(widths_.remoteness, [&]<class T>(T) {
+      Liking<T>::read(array<T>(Column::Remoteness) + first, count, column, out);
+    });
+  } else {
+    with_type_of_width(widths_.grundy, [&]<class T>(T) {
+      read_grundy(array<T>(Column::Grundy) + first, count, column, out);
+    });
+  }
+}
+
+Solved StoredValues::solved_below(Index end) const {
+  return {end, [this](Column column, Index first, u64 count, Values& out) {
+            read(column, first, count, out);
+          }};
+}
+
+void StoredValues::checkpoint(Archive& archive, Index end) {
+  for (const Column column : kColumns) {
+    archive.array(arrays_[column].data(), divide_up(end * widths_[column], 8));
+  }
+}
+
+}  // namespace retronim

@@ -1,0 +1,44 @@
+// The values of a whole space, for engines that keep them all. Each array is as narrow as a bound
+// on its values allows, and only those that the task needs exist.
+#pragma once
+
+#include <algorithm>
+
+#include "solver/engines/engine.hpp"
+#include "solver/engines/liking.hpp"
+#include "solver/support/buffer.hpp"
+
+namespace retronim {
+
+class StoredValues {
+ public:
+  // If only outcomes are asked for, they take a bit each where `pack_outcomes`, else a byte.
+  StoredValues(u64 size, const Columns& columns, u64 most_options, u64 longest_game,
+               bool pack_outcomes);
+
+  u64 memory() const;
+  u64 largest_possible(Column column) const { return largest_[column]; }
+  void allocate();
+
+  // In bits; 0 if there is no such array. The remoteness array holds likings.
+  unsigned width(Column column) const { return widths_[column]; }
+
+  template <class T>
+  T* array(Column column) const {
+    return reinterpret_cast<T*>(arrays_[column].data());
+  }
+
+  void read(Column column, Index first, u64 count, Values& out) const;
+  Solved solved_below(Index end) const;
+
+  // Of the positions below `end`.
+  void checkpoint(Archive& archive, Index end);
+
+ private:
+  u64 size_;
+  PerColumn<u64> largest_;
+  PerColumn<unsigned> widths_;
+  PerColumn<Buffer<u8>> arrays_;
+};
+
+}  // namespace retronim

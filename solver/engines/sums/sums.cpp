@@ -1,0 +1,160 @@
+#include "solver/engines/sums/sums.hpp"
+
+#include "solver/engines/sums/block_solver.hpp"
+#include "solver/support/errors.hpp"
+#include "solver/support/text.hpp"
+
+namespace retronim {
+namespace {
+
+constexpr u64 kMostHeapMoves = u64{1} << 24;
+constexpr u64 kStep = u64{1} << 23;  // positions, for each thread
+
+// Long tails make large blocks, but their tables cost time and cache.
+u64 choose_tail_heap(const Sums& space) {
+  const u64 affordable = std::min(space.size() / 2, u64{1} << 25);
+  u64 heap = std::min<u64>(1, space.total());
+  while (heap < space.total() && Tails(space, heap + 1).entries() <= affordable) ++heap;
+  return heap;
+}
+
+HeapMoves list_moves(const Sums& space, HeapOptions options, u64 tail_heap) {
+  HeapMoves moves{std::vector<std::vector<HeapMove>>(space.total() + 1)};
+  u64 count = 0;
+  for (u64 heap = 1; heap <= space.total(); ++heap) {
+    options(heap, [&](std::span<const u64> parts) {
+      if (++count > kMostHeapMoves) {
+        throw UsageError("the heaps up to {} have over {} moves in all, which is the limit", heap,
+                         format_count(kMostHeapMoves));
+      }
+      const std::span small(parts.begin(), std::ranges::upper_bound(parts, tail_heap));
+      moves.by_heap[heap].push_back({static_cast<u32>(moves.pool.size()),
+                                     static_cast<u16>(parts.size()), static_cast<u16>(small.size()),
+                                     static_cast<u16>(total_of(small)),
+                                     static_cast<u16>(heap - total_of(parts))});
+      moves.keep_total |= total_of(parts) == heap;
+      moves.pool.insert(moves.pool.end(), parts.begin(), parts.end());
+    });
+  }
+  return moves;
+}
+
+// A knapsack: the most options that heaps of distinct sizes have between them.
+u64 most_options(const HeapMoves& moves) {
+  std::vector<u64> best(moves.by_heap.size());
+  for (u64 heap = 1; heap < best.size(); ++heap) {
+    for (u64 total = best.size(); total-- > heap;) {
+      best[total] = std::max(best[total], best[total - heap] + moves.by_heap[heap].size());
+    }
+  }
+  return best.back();
+}
+
+class SumsEngine : public Engine {
+ public:
+  SumsEngine(const Sums& space, HeapOptions options, const Task& task, u64 tail_heap)
+      : space_(space),
+        play_(task.play),
+        tails_(space, tail_heap),
+        moves_(list_moves(space, options, tail_heap)),
+        values_(space.size(), task.columns, most_options(moves_), 2 * space.total(), true) {}
+
+  std::string_view name() const override { return "sums"; }
+  u64 largest_possible(Column column) const override { return values_.largest_possible(column); }
+  u64 positions_done() const override { return done_; }
+
+  u64 memory() const override {
+    return values_.memory() + 4 * tails_.entries() + 16 * moves_.pool.size() +
+           16 * tails_.count(space_.total()) * thread_count() +
+           (moves_.keep_total ? space_.size() / 32 : 0);  // the lists of blocks
+  }
+
+  void start() override {
+    values_.allocate();
+    tails_.build();
+  }
+
+  Solved advance(const Job& job) override {
+    const u64 step = std::min(kStep * thread_count(), space_.size() / 4 + 1);
+    const Index end = std::min(space_.size(), done_ + step);
+    while (done_ < end) {
+      const Index total_end = space_.start(space_.total_at(done_) + 1);
+      const Index stop = moves_.keep_total ? total_end : std::min(end, total_end);
+      moves_.keep_total ? solve_by_head_tier(stop, job) : solve_at_once(stop, job);
+      done_ = stop;
+    }
+    return values_.solved_below(done_ == space_.size() ? done_ : done_ / 64 * 64);
+  }
+
+  void checkpoint(Archive& archive) override {
+    archive.value(done_);
+    values_.checkpoint(archive, std::min(space_.size(), done_ + tails_.count(space_.total())));
+  }
+
+ private:
+  // Calls `visit(block, solver)`, in parallel, for the blocks that start in [done_, end).
+  template <class Visit>
+  void for_each_block(Index end, const Visit& visit) {
+    const u64 grain = std::clamp<u64>((end - done_) / 16 / thread_count(), 1024, 1U << 16);
+    parallel_ranges(done_, end, grain, [&](Index from, Index to) {
+      const auto solver = solvers_.borrow(&values_, play_);
+      BlockMoves block(space_, tails_, moves_);
+      for (Index at = from; at < to; at = block.first() + block.size()) {
+        block.seek(at);
+        if (block.first() >= from) visit(block, *solver);
+      }
+    });
+  }
+
+  void solve_at_once(Index end, const Job& job) {
+    for_each_block(end, [&](const BlockMoves& block, BlockSolver& solver) {
+      job.throw_if_stopped();
+      solver.solve(block);
+    });
+  }
+
+  // Where a move may remove nothing, the blocks of one total depend on each other.
+  void solve_by_head_tier(Index end, const Job& job) {
+    struct Tier {
+      std::mutex mutex;
+      std::vector<Index> blocks;
+    };
+    std::vector<Tier> tiers(space_.total() + 1);
+    for_each_block(end, [&](const BlockMoves& block, BlockSolver&) {
+      Tier& tier = tiers[block.head_tier()];
+      const std::scoped_lock lock(tier.mutex);
+      tier.blocks.push_back(block.first());
+    });
+    for (const Tier& tier : tiers) {
+      const u64 count = tier.blocks.size();
+      parallel_ranges(0, count, count / 16 / thread_count() + 1, [&](u64 from, u64 to) {
+        const auto solver = solvers_.borrow(&values_, play_);
+        BlockMoves block(space_, tails_, moves_);
+        for (u64 i = from; i < to; ++i) {
+          job.throw_if_stopped();
+          block.seek(tier.blocks[i]);
+          solver->solve(block);
+        }
+      });
+    }
+  }
+
+  const Sums& space_;
+  Play play_;
+  Tails tails_;
+  HeapMoves moves_;
+  StoredValues values_;
+  Pool<BlockSolver> solvers_;
+  Index done_ = 0;  // the blocks that start below it are solved
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_sums_engine(const Sums& space, HeapOptions options, const Task& task,
+                                         u64 tail_heap) {
+  return std::make_unique<SumsEngine>(
+      space, options, task,
+      tail_heap > 0 ? std::min(tail_heap, space.total()) : choose_tail_heap(space));
+}
+
+}  // namespace retronim

@@ -1,0 +1,143 @@
+// Reads the notation of a Code.
+#include <algorithm>
+
+#include "solver/games/code.hpp"
+#include "solver/support/errors.hpp"
+#include "solver/support/text.hpp"
+
+namespace retronim {
+namespace {
+
+constexpr u64 kMostNamedHeaps = 63;
+
+class CodeReader {
+ public:
+  explicit CodeReader(std::string_view text) : whole_(text), rest_(text) {}
+
+  bool at_end() const { return rest_.empty(); }
+  bool next_is(char c) const { return rest_.starts_with(c); }
+
+  bool take(char c) {
+    const bool found = next_is(c);
+    if (found) rest_.remove_prefix(1);
+    return found;
+  }
+
+  [[noreturn]] void fail(std::string_view cause) const {
+    throw UsageError("code {}: {}", quote(whole_), cause);
+  }
+
+  Digit digit() {
+    Digit digit = bare_digit();
+    if (const Split split = modifier(); split != Split::Any) digit.restrict_to(split);
+    return digit;
+  }
+
+ private:
+  Split modifier() {
+    if (take('!')) return Split::Unequal;
+    if (take('?')) return Split::NotAllEqual;
+    return take('=') ? Split::Equal : Split::Any;
+  }
+
+  u64 number(std::string_view where) {
+    const size_t length = std::min(rest_.size(), rest_.find_first_not_of("0123456789"));
+    const auto value = try_parse_number(rest_.substr(0, length));
+    if (!value) fail(fmt::format("{} needs a number below 2^64", where));
+    rest_.remove_prefix(length);
+    return *value;
+  }
+
+  // The inside of {0,2!,4+}.
+  Digit heap_counts() {
+    Digit digit;
+    if (take('}')) return digit;
+    do {
+      while (take(' ')) {
+      }
+      const u64 heaps = number("a list in braces");
+      if (heaps > kMostNamedHeaps) fail(fmt::format("a heap count is at most {}", kMostNamedHeaps));
+      const Split split = modifier();
+      const bool and_more = take('+');
+      if (digit[heaps] != Split::Never || (and_more && digit.most_heaps() > heaps)) {
+        fail(fmt::format("the heap count {} overlaps another", heaps));
+      }
+      digit.allow(heaps, and_more, split);
+    } while (take(','));
+    if (!take('}')) fail("a '{' has no '}'");
+    return digit;
+  }
+
+  Digit bare_digit() {
+    if (take('{')) return heap_counts();
+    if (take('*')) {
+      Digit any;
+      any.allow(0, true, Split::Any);
+      return any;
+    }
+    if (take('&')) {
+      const u64 bits = number("'&'");
+      if (!take(';')) fail("a '&' has no ';'");
+      return Digit::from_bits(bits);
+    }
+    constexpr std::string_view kDigits = "0123456789abcdefghijklmnopqrstuv";
+    const size_t value = at_end() ? std::string_view::npos : kDigits.find(rest_[0]);
+    if (value == std::string_view::npos) {
+      fail(fmt::format("{} does not start with a digit: 0-9, A-V, &N;, {{..}} or *", quote(rest_)));
+    }
+    rest_.remove_prefix(1);
+    return Digit::from_bits(value);
+  }
+
+  std::string_view whole_;
+  std::string_view rest_;
+};
+
+}  // namespace
+
+bool Code::resembles(std::string_view text) {
+  if (text.empty() || text.find_first_of(":/") != std::string_view::npos) return false;
+  const bool has_point = text.find('.') != std::string_view::npos;
+  return text[0] < 'a' || text[0] > 'z' || (has_point && (text[1] < 'a' || text[1] > 'z'));
+}
+
+Code Code::parse(std::string_view text) {
+  CodeReader reader(text);
+  if (text.find('.') == std::string_view::npos) reader.fail("it has no point, as 0.77 has");
+  Code code;
+  code.digits_.push_back(reader.next_is('.') ? Digit() : reader.digit());
+  if (!reader.take('.')) {
+    reader.fail(
+        "only one digit may stand before the point; moves that add counters are not supported");
+  }
+  if (code[0][0] != Split::Never || code[0][1] != Split::Never) {
+    reader.fail(
+        "the digit before the point removes nothing, so it must leave two heaps or more, "
+        "as 4 or {2+} does; a pass is not supported");
+  }
+  const auto read_digits = [&](char end) {
+    while (!reader.at_end() && !reader.next_is(end)) {
+      if (code.digits_.size() > kLongest)
+        reader.fail(fmt::format("it has over {} digits", kLongest));
+      code.digits_.push_back(reader.digit());
+    }
+    return code.digits_.size();
+  };
+  const u64 head = read_digits('[');
+  if (reader.take('[')) {
+    code.cycle_ = read_digits(']') - head;
+    if (!reader.take(']') || !reader.at_end() || code.cycle_ == 0) {
+      reader.fail("[..] must hold some digits, and end the code");
+    }
+  }
+  if (std::ranges::all_of(std::span(code.digits_).subspan(head), &Digit::allows_nothing)) {
+    code.cycle_ = 0;
+    while (code.digits_.size() > 1 && code.digits_.back().allows_nothing()) code.digits_.pop_back();
+  }
+  code.text_ = text.starts_with('.') ? "0" : "";
+  for (const char c : text)
+    code.text_ += c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+  return code;
+}
+
+}  // namespace retronim

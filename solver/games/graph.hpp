@@ -1,0 +1,45 @@
+// A game on one space, as a graph on indices. This is the contract of the tier and cycle engines.
+//
+// The defaults rank what the Game emits. A game overrides them to update a rank in place.
+#pragma once
+
+#include "solver/spaces/space.hpp"
+
+namespace retronim {
+
+class Game;
+
+// `position` is always as Space::unrank gives it for `index`. Several threads call at once.
+class Graph {
+ public:
+  Graph(const Game& game, const Space& space)
+      : game_(game), space_(space), request_(space.request()) {}
+  virtual ~Graph() = default;
+
+  // These two replace `out`, and list each index once.
+  virtual void options(Index index, PositionView position, std::vector<Index>& out) const;
+  virtual void parents(Index index, PositionView position, std::vector<Index>& out) const;
+
+  virtual u64 count_options(Index index, PositionView position, std::vector<Index>& scratch) const {
+    options(index, position, scratch);
+    return scratch.size();
+  }
+
+  // In a game without cycles, every move lowers the tier. Neither it nor the number of options may
+  // pass the bounds.
+  virtual u64 tier(PositionView position) const { return total_of(position); }
+  virtual u64 highest_tier() const;
+  virtual u64 most_options() const { return space_.size(); }
+
+ protected:
+  const Game& game() const { return game_; }
+  const Space& space() const { return space_; }
+  const SpaceRequest& request() const { return request_; }
+
+ private:
+  const Game& game_;
+  const Space& space_;
+  SpaceRequest request_;
+};
+
+}  // namespace retronim

@@ -1,0 +1,168 @@
+// Poker Nim: counters taken from a heap go into a bag, and may come back onto any one heap. The
+// game ends when the heaps are empty. Each player has a bag, or they share one.
+//
+// A position is the heaps, then the mover's bag, then the opponent's; so the bags swap at each
+// move.
+#include "solver/games/catalogue.hpp"
+#include "solver/games/disguise.hpp"
+#include "solver/spaces/heaps_and_bags.hpp"
+#include "solver/support/errors.hpp"
+
+namespace retronim {
+namespace {
+
+// A move and its un-move both share out one heap and one bag afresh. They differ in which bag that
+// is, and in that no move starts from empty heaps.
+class PokerGraph : public Graph {
+ public:
+  PokerGraph(const Game& game, const HeapsAndBags& space) : Graph(game, space), space_(space) {}
+
+  void options(Index /*index*/, PositionView position, std::vector<Index>& out) const override {
+    list<true>(position, out);
+  }
+
+  void parents(Index /*index*/, PositionView position, std::vector<Index>& out) const override {
+    list<false>(position, out);
+  }
+
+  u64 count_options(Index /*index*/, PositionView position,
+                    std::vector<Index>& /*scratch*/) const override {
+    const u64 heaps = space_.heaps();
+    if (total_of(position.first(heaps)) == 0) return 0;
+    u64 count = 0;
+    for (u64 i = 0; i < heaps; ++i)
+      count += repeats(position, i) ? 0 : position[i] + position[heaps];
+    return count;
+  }
+
+ private:
+  bool repeats(PositionView position, u64 i) const {
+    return space_.sorted() && i > 0 && position[i] == position[i - 1];
+  }
+
+  template <bool kForward>
+  void list(PositionView position, std::vector<Index>& out) const {
+    const u64 count = space_.heaps();
+    const u64 in_heaps = total_of(position.first(count));
+    const u64 total = total_of(position);
+    const u64 bag = kForward ? position[count] : position.back();
+    out.resize(kForward && in_heaps == 0 ? 0 : in_heaps + count * (bag + 1));
+    if (out.empty()) return;
+    size_t used = 0;
+    for (u64 i = 0; i < count; ++i) {
+      if (repeats(position, i)) continue;
+      const u64 others = in_heaps - position[i];
+      const u64 shared = position[i] + bag;
+      const std::span by_size(&out[used], shared + 1);
+      space_.rank_with_each_size(position.first(count), i, by_size);
+      space_.to_indices(total, others, kForward ? position.back() : shared, kForward ? 0 : -1,
+                        by_size);
+      used += by_size.size();
+      by_size[position[i]] = out[--used];  // no change is no move
+      if (!kForward && others == 0 && position[i] > 0) by_size[0] = out[--used];
+    }
+    out.resize(used);
+  }
+
+  const HeapsAndBags& space_;
+};
+
+class Poker : public Disguise {
+ public:
+  explicit Poker(u64 bags) : bags_(bags) {}
+
+  std::string name() const override { return bags_ == 2 ? "poker" : "poker:shared"; }
+  bool has_cycles() const override { return true; }
+
+  std::unique_ptr<Space> space(const SpaceRequest& request) const override {
+    request.allow_only({"--heaps", "--total", "--sorted"}, name());
+    if (!request.total) throw UsageError("{} needs a bound, such as --heaps 3 --total 20", name());
+    return std::make_unique<HeapsAndBags>(request.heaps.value_or(1), bags_, *request.total,
+                                          request.sorted);
+  }
+
+  void options(const SpaceRequest& /*space*/, PositionView position,
+               PositionSink emit) const override {
+    const size_t heaps = position.size() - bags_;
+    if (total_of(position.first(heaps)) == 0) return;
+    Position option;
+    for (size_t i = 0; i < heaps; ++i) {
+      for (u64 heap = 0; heap <= position[i] + position[heaps]; ++heap) {
+        if (heap != position[i]) emit(after_move(position, i, heap, option));
+      }
+    }
+  }
+
+  void parents(const SpaceRequest& /*space*/, PositionView position,
+               PositionSink emit) const override {
+    const size_t heaps = position.size() - bags_;
+    Position swapped(position.begin(), position.end());
+    std::swap(swapped[heaps], swapped.back());
+    Position parent;
+    for (size_t i = 0; i < heaps; ++i) {
+      for (u64 heap = 0; heap <= position[i] + position.back(); ++heap) {
+        after_move(swapped, i, heap, parent);
+        std::swap(parent[heaps], parent.back());
+        if (heap != position[i] && total_of(std::span(parent).first(heaps)) > 0) emit(parent);
+      }
+    }
+  }
+
+  std::unique_ptr<Graph> graph(const Space& space) const override {
+    return std::make_unique<PokerGraph>(*this, dynamic_cast<const HeapsAndBags&>(space));
+  }
+
+  SpaceRequest space_around(const Question& question) const override {
+    const Position& position = question.position;
+    if (position.size() <= bags_) {
+      reject_position(*this, position,
+                      bags_ == 2 ? "it needs heaps, then two bags" : "it needs heaps, then a bag");
+    }
+    if (total_of(position) == kHuge)
+      reject_position(*this, position, "it has 2^64 counters or more");
+    return {.heaps = position.size() - bags_, .total = total_of(position), .sorted = true};
+  }
+
+ private:
+  PositionView after_move(PositionView position, size_t i, u64 heap, Position& option) const {
+    const size_t bag = position.size() - bags_;
+    option.assign(position.begin(), position.end());
+    option[bag] += position[i] - heap;
+    option[i] = heap;
+    std::swap(option[bag], option.back());
+    return option;
+  }
+
+  Agreement agreement(Play /*play*/) const override {
+    return bags_ == 2 ? Agreement::Outcomes : Agreement::None;
+  }
+
+  std::string_view what_is_hidden() const override { return "the heaps, whatever the bags hold"; }
+
+  void hidden_heaps(PositionView position, u64 /*squares*/, Position& heaps) const override {
+    heaps.assign(position.begin(), position.end() - 2);
+  }
+
+  void moves_to(PositionView position, u64 /*squares*/, size_t i, u64 target,
+                PositionSink emit) const override {
+    const size_t bag = position.size() - bags_;
+    if (total_of(position.first(bag)) == 0 || saturating_sub(target, position[i]) > position[bag])
+      return;
+    Position option;
+    emit(after_move(position, i, target, option));
+  }
+
+  u64 bags_;
+};
+
+}  // namespace
+
+std::unique_ptr<Game> make_poker(std::string_view /*argument*/) {
+  return std::make_unique<Poker>(2);
+}
+
+std::unique_ptr<Game> make_shared_poker(std::string_view /*argument*/) {
+  return std::make_unique<Poker>(1);
+}
+
+}  // namespace retronim

@@ -1,0 +1,41 @@
+#include "solver/spaces/sorted_box.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "solver/spaces/box.hpp"
+#include "solver/support/errors.hpp"
+
+namespace retronim {
+
+SortedBox::SortedBox(u64 heaps, u64 max)
+    : heaps_(heaps),
+      max_(max),
+      size_(check_space_size(count_multisets(saturating_add(max, 1), heaps), SortedBox::request())),
+      ranking_(max + 1, heaps) {}
+
+std::string SortedBox::objection(PositionView position) const {
+  return bounds_objection(position, Position(heaps_, max_));
+}
+
+Index SortedBox::rank(PositionView position) const {
+  std::array<u64, kMaxHeaps> copy;
+  const std::span ascending(copy.begin(), std::ranges::copy(position, copy.begin()).out);
+  std::ranges::sort(ascending);
+  return ranking_.rank(ascending);
+}
+
+void SortedBox::unrank(Index index, Position& position) const {
+  position.resize(heaps_);
+  ranking_.unrank(index, position);
+}
+
+std::unique_ptr<Space> make_box(const std::vector<u64>& max, bool sorted) {
+  if (!sorted) return std::make_unique<Box>(max);
+  if (std::ranges::count(max, max[0]) != std::ssize(max)) {
+    throw UsageError("--sorted needs one bound for all heaps, or they are not interchangeable");
+  }
+  return std::make_unique<SortedBox>(max.size(), max[0]);
+}
+
+}  // namespace retronim

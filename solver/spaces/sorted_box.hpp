@@ -1,0 +1,39 @@
+// One position for each permutation of equally bounded heaps: the ascending one.
+#pragma once
+
+#include <memory>
+
+#include "solver/spaces/multisets.hpp"
+#include "solver/spaces/space.hpp"
+
+namespace retronim {
+
+class SortedBox : public Space {
+ public:
+  SortedBox(u64 heaps, u64 max);
+
+  u64 heaps() const { return heaps_; }
+  u64 max() const { return max_; }
+  const Multisets& ranking() const { return ranking_; }
+
+  std::string_view name() const override { return "sorted-box"; }
+  std::string_view order() const override { return "colex"; }
+  std::vector<std::string> coordinates() const override { return letter_names(heaps_); }
+  SpaceRequest request() const override { return {.heaps = heaps_, .max = {max_}, .sorted = true}; }
+  u64 size() const override { return size_; }
+  std::string objection(PositionView position) const override;
+  Index rank(PositionView position) const override;
+  void unrank(Index index, Position& position) const override;
+  void step(Index /*index*/, Position& position) const override { Multisets::step(position); }
+
+ private:
+  u64 heaps_;
+  u64 max_;
+  u64 size_;
+  Multisets ranking_;
+};
+
+// The box with these bounds, or the sorted one. Throws a UsageError if sorted bounds are unequal.
+std::unique_ptr<Space> make_box(const std::vector<u64>& max, bool sorted);
+
+}  // namespace retronim

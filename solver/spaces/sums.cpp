@@ -1,0 +1,56 @@
+#include "solver/spaces/sums.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "solver/support/errors.hpp"
+
+namespace retronim {
+namespace {
+
+// The sums up to here already number over 2^64.
+constexpr u64 kAboveAnyTotal = 400;
+
+}  // namespace
+
+Sums::Sums(u64 total)
+    : total_(total),
+      partitions_(std::min(total, kAboveAnyTotal), std::min(total, kAboveAnyTotal)),
+      starts_{0} {
+  for (u64 n = 0; n <= std::min(total, kAboveAnyTotal); ++n) {
+    starts_.push_back(saturating_add(starts_.back(), partitions_.count(n, n)));
+  }
+  check_space_size(starts_.back(), Sums::request());
+}
+
+u64 Sums::total_at(Index index) const {
+  return static_cast<u64>(std::ranges::upper_bound(starts_, index) - starts_.begin()) - 1;
+}
+
+std::string Sums::objection(PositionView position) const {
+  if (total_of(position) <= total_) return "";
+  return fmt::format("it has more than {} counters", total_);
+}
+
+Index Sums::rank(PositionView position) const {
+  std::array<u64, kAboveAnyTotal> copy;
+  const std::span ascending(copy.begin(),
+                            std::ranges::remove_copy(position, copy.begin(), u64{0}).out);
+  std::ranges::sort(ascending);
+  return starts_[total_of(ascending)] + partitions_.rank(ascending);
+}
+
+void Sums::unrank(Index index, Position& position) const {
+  const u64 total = total_at(index);
+  position.clear();
+  partitions_.for_each_part(total, index - starts_[total], 0,
+                            [&](u64 heap) { position.push_back(heap); });
+  std::ranges::reverse(position);
+}
+
+void Sums::tidy_sum(Position& position) {
+  std::erase(position, 0);
+  std::ranges::sort(position);
+}
+
+}  // namespace retronim

@@ -1,0 +1,22 @@
+"""Runs each `console` block of the manual. Every line that it shows must be printed."""
+import os
+import subprocess
+
+import pytest
+
+from driver import PROGRAM, ROOT, code_blocks
+
+PAGES = [page.relative_to(ROOT) for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if code_blocks(page, "console")], ids=str)
+def test_the_manual_shows_what_the_program_prints(page):
+    for session in code_blocks(page, "console"):
+        for step in ("\n" + session).split("\n$ ")[1:]:
+            command, _, shown = step.partition("\n")
+            printed = subprocess.run(
+                ["bash", "-c", f'retronim() {{ "$PROGRAM" "$@"; }}; {command}'], text=True,
+                env={"PROGRAM": PROGRAM, "PATH": os.environ["PATH"]}, stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT).stdout
+            for line in shown.splitlines():
+                assert line.strip() in ("", "...") or line in printed.splitlines(), command

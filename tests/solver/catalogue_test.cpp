@@ -1,0 +1,191 @@
+// What must hold for every game of the catalogue, on every kind of space that it has.
+#include "solver/games/catalogue.hpp"
+
+#include <set>
+
+#include <gtest/gtest.h>
+
+#include "helpers.hpp"
+#include "solver/analysis/analysis.hpp"
+#include "solver/engines/reference.hpp"
+#include "solver/engines/tiers.hpp"
+#include "solver/support/errors.hpp"
+#include "solver/support/parallel.hpp"
+#include "solver/support/text.hpp"
+
+namespace retronim {
+namespace {
+
+// Each game is tried on all of these that it accepts.
+std::vector<SpaceRequest> small_spaces() {
+  std::vector<SpaceRequest> spaces = {
+      {.total = 0},   {.total = 13},  {.max = {9, 14}},           {.max = {3, 0, 4, 2}},
+      {.squares = 0}, {.squares = 9}, {.squares = 15, .coins = 3}};
+  for (const bool sorted : {false, true}) {
+    spaces.push_back({.heaps = 2, .max = {20}, .sorted = sorted});
+    spaces.push_back({.heaps = 4, .max = {4}, .sorted = sorted});
+    spaces.push_back({.heaps = 3, .total = 7, .sorted = sorted});
+    spaces.push_back({.heaps = 3, .squares = 5, .sorted = sorted});
+  }
+  return spaces;
+}
+
+std::vector<std::string> game_names() {
+  std::vector<std::string> names = {"0.123", "0.[3]", "0.3[03]", "0.2[12]", "{2+}!.0", "0.*=3"};
+  for (const CatalogueEntry& entry : catalogue()) names.emplace_back(split(entry.example, ' ')[0]);
+  return names;
+}
+
+class EveryGame : public testing::TestWithParam<std::string> {
+ protected:
+  static void for_each_space(FunctionRef<void(const Problem&)> test) {
+    int accepted = 0;
+    for (const SpaceRequest& request : small_spaces()) {
+      Problem problem;
+      if (!error_of([&] { problem = make_problem(GetParam(), request); }).empty()) continue;
+      SCOPED_TRACE(request.options());
+      test(problem);
+      ++accepted;
+    }
+    EXPECT_GE(accepted, 2);
+  }
+
+  static void for_each_problem(FunctionRef<void(const Problem&, const std::vector<Value>&)> test) {
+    for_each_space([&](Problem problem) {
+      for (const Play play : {Play::Normal, Play::Misere}) {
+        SCOPED_TRACE(name_of(problem.play = play));
+        test(problem, solve_plainly(*problem.game, *problem.space, play));
+      }
+    });
+  }
+};
+
+std::vector<Index> sorted(std::vector<Index> indices) {
+  std::ranges::sort(indices);
+  return indices;
+}
+
+TEST_P(EveryGame, RankingAndUnrankingAreInverse) {
+  for_each_space([](const Problem& problem) {
+    const Space& space = *problem.space;
+    EXPECT_EQ(parse_game(problem.game->name())->space(space.request())->size(), space.size());
+    Position unranked;
+    space.for_each(0, space.size(), [&](Index index, PositionView stepped) {
+      space.unrank(index, unranked);
+      ASSERT_EQ(format_position(stepped), format_position(unranked));
+      ASSERT_EQ(space.objection(stepped), "");
+      ASSERT_EQ(space.rank(stepped), index);
+    });
+  });
+}
+
+TEST_P(EveryGame, MovesAgreeWithUnmovesOrLowerTheTier) {
+  for_each_space([](const Problem& problem) {
+    const Space& space = *problem.space;
+    const Graph plain(*problem.game, space);
+    const auto fast = problem.game->graph(space);
+    std::vector<std::vector<Index>> parents(space.size());
+    std::vector<Index> expected;
+    std::vector<Index> found;
+    Position option;
+    space.for_each(0, space.size(), [&](Index index, PositionView position) {
+      plain.options(index, position, expected);
+      fast->options(index, position, found);
+      ASSERT_EQ(sorted(found), expected) << format_position(position);
+      ASSERT_EQ(fast->count_options(index, position, found), expected.size());
+      for (const Index child : expected) parents[child].push_back(index);
+      if (problem.game->has_cycles()) return;
+      ASSERT_LE(expected.size(), fast->most_options());
+      ASSERT_LE(fast->tier(position), fast->highest_tier());
+      for (const Index child : expected) {
+        space.unrank(child, option);
+        ASSERT_LT(fast->tier(option), fast->tier(position));
+      }
+    });
+    if (!problem.game->has_cycles()) return;
+    space.for_each(0, space.size(), [&](Index index, PositionView position) {
+      plain.parents(index, position, found);
+      ASSERT_EQ(found, parents[index]) << format_position(position);
+      fast->parents(index, position, found);
+      ASSERT_EQ(sorted(found), parents[index]) << format_position(position);
+    });
+  });
+}
+
+TEST_P(EveryGame, SortedAgreesWithUnsorted) {
+  for_each_problem([](const Problem& problem, const std::vector<Value>& values) {
+    SpaceRequest request = problem.space->request();
+    if (!std::exchange(request.sorted, false)) return;
+    const auto whole = problem.game->space(request);
+    const std::vector<Value> all = solve_plainly(*problem.game, *whole, problem.play);
+    whole->for_each(0, whole->size(), [&](Index index, PositionView position) {
+      ASSERT_EQ(all[index], values[problem.space->rank(position)]) << format_position(position);
+    });
+  });
+}
+
+TEST_P(EveryGame, EnginesEqualTheReference) {
+  for_each_problem([](const Problem& problem, const std::vector<Value>& expected) {
+    const Game& game = *problem.game;
+    const Space& space = *problem.space;
+    for (const Columns& columns : {kOutcomes, kRemoteness, kEverything}) {
+      if (columns.grundy && game.has_cycles()) continue;
+      const Task task{problem.play, columns};
+      with_threads(columns.remoteness ? 8 : 1, [&] {
+        EXPECT_EQ(first_difference([&] { return choose_engine(game, space, task); }, task, expected,
+                                   true),
+                  "");
+        if (game.has_cycles()) return;
+        EXPECT_EQ(first_difference([&] { return make_tier_engine(space, game.graph(space), task); },
+                                   task, expected),
+                  "");
+      });
+    }
+  });
+}
+
+TEST_P(EveryGame, TheoremEqualsTheReference) {
+  for_each_problem([](const Problem& problem, const std::vector<Value>& values) {
+    const auto theorem = problem.game->theorem(*problem.space, problem.play);
+    if (!theorem) return;
+    theorem->prepare();
+    problem.space->for_each(0, values.size(), [&](Index index, PositionView position) {
+      const u64 predicted = theorem->value(position);
+      ASSERT_EQ(values[index].outcome, predicted == 0 ? Outcome::P : Outcome::N);
+      ASSERT_TRUE(!theorem->gives_grundy() || values[index].grundy == predicted)
+          << format_position(position);
+    });
+  });
+}
+
+TEST_P(EveryGame, AnalysisEqualsTheReference) {
+  for_each_problem([](const Problem& problem, const std::vector<Value>& values) {
+    const Space& space = *problem.space;
+    const SpaceRequest request = space.request();
+    Random random(values.size());
+    for (int round = 0; round < 40; ++round) {
+      Question question{{}, problem.play, request.heaps ? request.squares : std::nullopt};
+      const Index index = random.between(0, values.size() - 1);
+      space.unrank(index, question.position);
+      const auto wanted = round % 8 == 0 ? std::optional(kRemoteness) : std::nullopt;
+      const Answer answer = analyze(problem.game, question, wanted, Job()).answer;
+      ASSERT_EQ(answer.outcome, values[index].outcome) << format_position(question.position);
+      EXPECT_EQ(answer.grundy.value_or(values[index].grundy), values[index].grundy);
+      EXPECT_EQ(answer.remoteness.value_or(values[index].remoteness), values[index].remoteness);
+
+      std::set<Position> wins;
+      problem.game->options(request, question.position, [&](PositionView emitted) {
+        Position option(emitted.begin(), emitted.end());
+        problem.game->tidy(option);
+        if (values[space.rank(option)].outcome == Outcome::P) wins.insert(option);
+      });
+      ASSERT_EQ(std::set(answer.winning_moves.begin(), answer.winning_moves.end()), wins)
+          << format_position(question.position);
+    }
+  });
+}
+
+INSTANTIATE_TEST_SUITE_P(Catalogue, EveryGame, testing::ValuesIn(game_names()));
+
+}  // namespace
+}  // namespace retronim
