@@ -1,7 +1,6 @@
 #include "storage/table.hpp"
 
-#include <numeric>
-
+#include "solver/games/heap_game.hpp"
 #include "solver/support/text.hpp"
 #include "storage/table_format.hpp"
 
@@ -24,6 +23,8 @@ void Table::open_columns() {
     if (dataset) found[column] = dataset->attributes;
   }
   if (!found.outcome) throw Malformed("it has no /outcome");
+  if (!found.grundy && HeapGame::is_sequence(*problem_.game, space()))
+    throw Malformed("it has no /grundy");
   summary_ = summary_from(attributes_, found);
   for (const Column column : listed(columns())) {
     const DatasetHeader& dataset = header(column);

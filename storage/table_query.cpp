@@ -1,5 +1,6 @@
 #include "storage/table_query.hpp"
 
+#include "solver/games/heap_game.hpp"
 #include "solver/values/kernels.hpp"
 
 namespace retronim {
@@ -38,6 +39,10 @@ std::vector<Answer> TableQuery::answer(std::vector<Position> positions) {
     }
   }
 
+  if (HeapGame::is_sequence(*table_.problem().game, table_.space())) {
+    find_splits(answers);
+    return answers;
+  }
   answered_ += answers.size();
   if (answered_ > kFewPositions && p_positions_.size() == 0) load_p_positions();
   if (p_positions_.size() > 0) {
@@ -109,6 +114,26 @@ void TableQuery::find_moves_in_file(Answer& answer) const {
   sift();
   std::ranges::sort(p_options);
   find_moves(answer, [&](Index option) { return std::ranges::binary_search(p_options, option); });
+}
+
+// The options of a single heap are sums, which are P when the values of their parts cancel.
+void TableQuery::find_splits(std::span<Answer> answers) {
+  const auto& game = dynamic_cast<const HeapGame&>(*table_.problem().game);
+  u64 size = 0;
+  for (const Answer& answer : answers) size = std::max(size, answer.position[0] + 1);
+  if (size > sequence_.size()) table_.read(Column::Grundy, 0, size, sequence_);
+  parallel_for(answers.size(), [&](u64 i) {
+    Answer& answer = answers[i];
+    if (answer.outcome == Outcome::P) return;
+    const u64 heap = answer.position[0];
+    answer.more_winning_moves = !game.for_each_option_within_reason(heap, [&](Parts parts) {
+      u32 value = 0;
+      for (const u64 part : parts) value ^= sequence_[part];
+      if (value == 0) answer.winning_moves.emplace_back(parts.begin(), parts.end());
+      return !answer.winning_moves.empty();
+    });
+    sort_moves(answer.winning_moves);
+  });
 }
 
 void TableQuery::put_quickest_first(std::span<Answer> answers) const {

@@ -22,6 +22,7 @@ class TableQuery {
   void load_p_positions();
   void find_moves_in_memory(std::span<Answer> answers, std::span<const Index> indices) const;
   void find_moves_in_file(Answer& answer) const;
+  void find_splits(std::span<Answer> answers);
   void put_quickest_first(std::span<Answer> answers) const;
 
   template <class IsP>
@@ -31,6 +32,7 @@ class TableQuery {
   OptionFinder finder_;
   u64 memory_limit_;
   u64 answered_ = 0;
+  Values sequence_;          // of a splitting game's single heaps, as far as it has been needed
   Buffer<u64> p_positions_;  // empty until loaded
 };
 

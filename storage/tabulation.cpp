@@ -1,11 +1,18 @@
 #include "storage/tabulation.hpp"
 
+#include "solver/games/heap_game.hpp"
 #include "storage/hdf5_file.hpp"
 #include "storage/spool.hpp"
 #include "storage/table_format.hpp"
 
 namespace retronim {
 namespace {
+
+// Without its Grundy values, a splitting game's one-heap table could give no winning moves.
+Columns columns_to_store(const Problem& problem, Columns columns) {
+  columns.grundy |= HeapGame::is_sequence(*problem.game, *problem.space);
+  return columns;
+}
 
 // Chunks that were compressed before a larger value turned up are done again.
 void widen_chunks(Spool& spool, const ChunkLayout& layout, Column column, Encoding encoding) {
@@ -34,16 +41,20 @@ void widen_chunks(Spool& spool, const ChunkLayout& layout, Column column, Encodi
 
 }  // namespace
 
-Tabulation::Tabulation(Problem problem, const Columns& columns, u64 memory_limit)
+Tabulation::Tabulation(Problem problem, const Columns& columns, std::unique_ptr<Engine> engine)
     : problem_(std::move(problem)),
-      columns_(columns),
-      layout_(ChunkLayout::choose(problem_.space->shape(), columns)),
+      columns_(columns_to_store(problem_, columns)),
+      layout_(ChunkLayout::choose(problem_.space->shape(), columns_)),
       theorem_(problem_.game->theorem(*problem_.space, problem_.play)),
-      survey_(*problem_.space, columns, layout_, theorem_.get()),
-      engine_(choose_engine(
-          *problem_.game, *problem_.space,
-          {problem_.play, columns, saturating_sub(memory_limit, memory_beside_engine()),
-           survey_.overlap()})) {}
+      survey_(*problem_.space, columns_, layout_, theorem_.get()),
+      engine_(std::move(engine)) {}
+
+Tabulation::Tabulation(Problem problem, const Columns& columns, u64 memory_limit)
+    : Tabulation(std::move(problem), columns, std::unique_ptr<Engine>()) {
+  const u64 memory = saturating_sub(memory_limit, memory_beside_engine());
+  engine_ = choose_engine(*problem_.game, *problem_.space,
+                          {problem_.play, columns_, memory, survey_.overlap()});
+}
 
 u64 Tabulation::memory_beside_engine() const {
   return saturating_add(kBaseMemory + survey_.memory() + Spool::memory(layout_.chunks()),

@@ -26,7 +26,8 @@ class Tabulation {
   // Only plans: nothing large is allocated before run().
   Tabulation(Problem problem, const Columns& columns, u64 memory_limit);
 
-  std::string_view engine_name() const { return engine_->name(); }
+  // With an engine whose every step can read all the positions so far.
+  Tabulation(Problem problem, const Columns& columns, std::unique_ptr<Engine> engine);
 
   // Upper bounds in bytes: the peak of memory, and the size of the table.
   u64 memory() const;

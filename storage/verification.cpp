@@ -1,7 +1,8 @@
 #include "storage/verification.hpp"
 
-#include <atomic>
+#include <cmath>
 
+#include "solver/games/heap_game.hpp"
 #include "solver/games/option_finder.hpp"
 #include "solver/values/definition.hpp"
 #include "solver/values/kernels.hpp"
@@ -99,6 +100,40 @@ Tally check_plainly(const Table& table, const Job& job) {
   return tally.total();
 }
 
+// A splitting game's single heaps, each by the plain mex over the XOR of its options' parts.
+Tally check_sequence(const Table& table, const Job& job) {
+  job.reserve(kBaseMemory + loaded_size(table) + 4 * table.space().size(), "the plain method");
+  const auto& game = dynamic_cast<const HeapGame&>(*table.problem().game);
+  const u64 size = table.space().size();
+  Block stored;
+  stored.read(table.reader(), table.columns(), 0, size);
+  Values wide;
+  convert(stored.values.grundy, 0, size, 32, wide);
+  const u32* values = wide.as<u32>();
+  const u64 range = std::bit_ceil(u64{largest_value(wide, 0, size)} + 1);
+  job.reserve(range * thread_count(), "the plain method");
+
+  SharedTally tally(job, size);
+  parallel_ranges(0, size, 64, [&](u64 first, u64 end) {
+    Tally part{.checked = end - first};
+    std::vector<u8> seen;
+    for (u64 heap = first; heap < end; ++heap) {
+      job.throw_if_stopped();
+      seen.assign(range, 0);
+      game.heap_options(heap, [values, marks = seen.data()](Parts parts) {
+        u32 value = 0;
+        for (const u64 left : parts) value ^= values[left];
+        marks[value] = 1;
+      });
+      const auto mex = static_cast<u32>(std::ranges::find(seen, 0) - seen.begin());
+      if (mex != values[heap] || stored.values.outcome[heap] != (mex == 0 ? 1 : 0))
+        part.add_mismatch(heap);
+    }
+    tally.add(part);
+  });
+  return tally.total();
+}
+
 Tally check_by_solving(const Table& table, const Job& job) {
   struct Scratch {
     Block stored;
@@ -134,6 +169,19 @@ Tally check_by_solving(const Table& table, const Job& job) {
 }  // namespace
 
 VerifyPlan plan_verification(const Table& table, const Job& job, bool insist_on_plain) {
+  if (HeapGame::is_sequence(*table.problem().game, table.space())) {
+    // How the options grow from one small heap to its double gives the power of the law.
+    const auto count = [&](u64 heap) {
+      double options = 1;
+      table.problem().game->options({}, std::array{heap},
+                                    [&, sum = &options](PositionView) { ++*sum; });
+      return options;
+    };
+    const auto size = static_cast<double>(table.space().size());
+    const double moves =
+        count(48) * std::pow(size / 48, std::log2(count(48) / count(24))) * size / 2;
+    return {VerifyMethod::Plain, static_cast<u64>(std::min(moves, 1e19))};
+  }
   const u64 moves = OptionFinder(table.problem()).estimate_total();
   const bool easy = moves <= kQuickMoves && kBaseMemory + loaded_size(table) <= job.memory;
   return {insist_on_plain || easy ? VerifyMethod::Plain : VerifyMethod::Resolve, moves};
@@ -142,8 +190,10 @@ VerifyPlan plan_verification(const Table& table, const Job& job, bool insist_on_
 Verification verify_table(const Table& table, VerifyMethod method, const Job& job) {
   Verification result{survey_table(table, job)};
   result.faults = compare_summaries(table.summary(), result.found);
-  result.options =
-      method == VerifyMethod::Plain ? check_plainly(table, job) : check_by_solving(table, job);
+  const bool sequence = HeapGame::is_sequence(*table.problem().game, table.space());
+  result.options = method == VerifyMethod::Resolve ? check_by_solving(table, job)
+                   : sequence                      ? check_sequence(table, job)
+                                                   : check_plainly(table, job);
   return result;
 }
 

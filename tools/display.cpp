@@ -77,6 +77,7 @@ void append_answer_text(std::string& out, const Answer& answer, std::string_view
     out += i > 0 ? " or " : moves.size() == 1 ? ", winning move to " : ", winning moves to ";
     out += format_position(moves[i]);
   }
+  if (answer.more_winning_moves) out += ", and perhaps many more";
   if (answer.outcome == Outcome::N && moves.empty()) out += ", with no move left";
   out += '\n';
 }
@@ -92,7 +93,7 @@ void append_answer_json(std::string& out, const Answer& answer) {
   append_json(out, answer.remoteness);
   out += R"(,"winning_moves":)";
   append_json(out, answer.winning_moves);
-  out += "}\n";
+  out += answer.more_winning_moves ? ",\"more_winning_moves\":true}\n" : "}\n";
 }
 
 }  // namespace retronim

@@ -1,6 +1,7 @@
 // Which engine solves what. The choice rests on the kind of moves and space, never on a name.
 #include "solver/engines/cycles.hpp"
 #include "solver/engines/lines/lines.hpp"
+#include "solver/engines/sequence/engine.hpp"
 #include "solver/engines/sorted_view.hpp"
 #include "solver/engines/sums/sums.hpp"
 #include "solver/engines/tiers.hpp"
@@ -28,6 +29,24 @@ std::unique_ptr<Engine> lines_if_quicker(const Game& game, const SortedBox& spac
   return engine->memory() <= task.memory ? std::move(engine) : nullptr;
 }
 
+// The lines engine streams, so it keeps the subtraction games that have few moves, or one ray.
+std::unique_ptr<Engine> sequence_if_suited(const Game& game, const Box& box, const Task& task) {
+  const auto* rules = dynamic_cast<const HeapGame*>(&game);
+  if (rules == nullptr || box.heaps() != 1) return nullptr;
+  if (rules->can_split()) return make_sequence_engine(*rules, box.size(), task);
+  if (task.columns.remoteness) return nullptr;
+  if (const auto runs = rules->subtractions(box.max()[0])) {
+    u64 single_moves = 0;
+    for (const Progression& run : *runs) {
+      if (run.first + run.count * run.step < box.size() || run.count == 1)
+        single_moves += run.count;
+    }
+    if (single_moves < 24) return nullptr;
+  }
+  auto engine = make_sequence_engine(*rules, box.size(), task);
+  return engine->memory() <= task.memory ? std::move(engine) : nullptr;
+}
+
 }  // namespace
 
 std::unique_ptr<Engine> choose_engine(const Game& game, const Space& space, const Task& task) {
@@ -40,6 +59,7 @@ std::unique_ptr<Engine> choose_engine(const Game& game, const Space& space, cons
     return make_cycle_engine(space, game.graph(space), task);
   }
   if (const auto* box = dynamic_cast<const Box*>(&space)) {
+    if (auto engine = sequence_if_suited(game, *box, task)) return engine;
     if (const auto moves = game.line_moves(*box)) return make_lines_engine(*box, *moves, task);
   }
   if (const auto* sorted = dynamic_cast<const SortedBox*>(&space)) {

@@ -15,7 +15,6 @@ class CycleEngine : public Engine {
   CycleEngine(const Space& space, std::unique_ptr<Graph> graph, const Task& task)
       : space_(space), graph_(std::move(graph)), play_(task.play) {}
 
-  std::string_view name() const override { return "cycles"; }
   u64 memory() const override {
     return 4 * space_.size() + space_.size() / 8 + 2 * Frontier::memory(space_.size());
   }

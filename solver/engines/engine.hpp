@@ -34,8 +34,6 @@ class Engine {
  public:
   virtual ~Engine() = default;
 
-  virtual std::string_view name() const = 0;
-
   // An upper bound on the bytes that it will use.
   virtual u64 memory() const = 0;
 

@@ -20,7 +20,6 @@ class SortedView : public Engine {
     }
   }
 
-  std::string_view name() const override { return whole_->name(); }
   u64 largest_possible(Column column) const override { return whole_->largest_possible(column); }
   u64 positions_done() const override { return done_; }
 

@@ -38,7 +38,6 @@ class TierEngine : public Engine {
         pieces_(std::clamp<u64>(space.size() / saturating_mul(tiers_, 64), 1,
                                 4 * u64{thread_count()})) {}
 
-  std::string_view name() const override { return "tiers"; }
   u64 largest_possible(Column column) const override { return values_.largest_possible(column); }
   u64 positions_done() const override { return done_; }
 

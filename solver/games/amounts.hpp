@@ -2,6 +2,7 @@
 // integers.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,14 @@ class Amounts {
 
   // The list as `parse` reads it, in order and without repeats. The same for the complement.
   std::string list() const;
+
+  bool is_complement() const { return complement_; }
+
+  // The largest amount of the list, or 0 if it is empty. A family has none.
+  std::optional<u64> largest_listed() const {
+    if (family_ != nullptr) return std::nullopt;
+    return listed_.empty() ? 0 : listed_.back().high;
+  }
 
   // The amounts that are at most `limit`, as ascending intervals with gaps between them.
   std::vector<Interval> up_to(u64 limit) const;

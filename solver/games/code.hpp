@@ -34,6 +34,9 @@ class Digit {
   // The most heaps that it allows: kHuge for any number, and 0 also if it allows nothing.
   u64 most_heaps() const;
 
+  // The count from which on the rule stays the same.
+  u64 last_named() const { return splits_.size() - 1; }
+
   // Sets the rule for `heaps`, or for all counts from there on.
   void allow(u64 heaps, bool and_more, Split split);
 

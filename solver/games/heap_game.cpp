@@ -53,6 +53,12 @@ class SumsGraph : public Graph {
 }  // namespace
 
 std::vector<u32> HeapGame::plain_values(u64 largest) const {
+  if (formula_value(0)) {
+    std::vector<u32> values(largest + 1);
+    for (u64 heap = 0; heap <= largest; ++heap)
+      values[heap] = static_cast<u32>(*formula_value(heap));
+    return values;
+  }
   return plain_heap_values(largest, [&](u64 heap, PartsSink emit) { heap_options(heap, emit); });
 }
 
@@ -64,10 +70,33 @@ std::unique_ptr<Space> HeapGame::space(const SpaceRequest& request) const {
   request.allow_only({"--heaps", "--max", "--sorted", "--total"}, name());
   if (request.max.empty())
     throw UsageError("{} needs a bound, such as --max 15 or --total 20", name());
-  if (can_split()) {
-    throw UsageError("{} splits heaps, so their number is not fixed; use --total T", name());
+  if (can_split() && (request.heaps.value_or(1) != 1 || request.max.size() > 1 || request.sorted)) {
+    throw UsageError(
+        "{} splits heaps, so their number is not fixed; use --total T, or --max N alone for one "
+        "heap",
+        name());
   }
   return make_box(requested_bounds(request, std::nullopt, name()), request.sorted);
+}
+
+bool HeapGame::for_each_option_within_reason(u64 heap, FunctionRef<bool(Parts)> take) const {
+  constexpr u64 kEnough = u64{1} << 25;
+  constexpr u64 kHopeless = u64{1} << 32;
+  struct CutShort {};
+  try {
+    u64 offered = 0;
+    heap_options(heap, [&, count = &offered](Parts parts) {
+      if (++*count > (take(parts) ? kEnough : kHopeless)) throw CutShort();
+    });
+  } catch (const CutShort&) {
+    return false;
+  }
+  return true;
+}
+
+bool HeapGame::is_sequence(const Game& game, const Space& space) {
+  const auto* heaps = dynamic_cast<const HeapGame*>(&game);
+  return heaps != nullptr && heaps->can_split() && !space.request().total;
 }
 
 void HeapGame::replace_heap(PositionView position, size_t i, Parts parts, Position& option) const {
@@ -111,6 +140,10 @@ std::unique_ptr<Theorem> HeapGame::theorem(const Space& space, Play play) const 
   if (play == Play::Misere && !subtractions(0)) return nullptr;
   const SpaceRequest request = space.request();
   const u64 largest = request.total ? *request.total : std::ranges::max(request.max);
+  if (is_sequence(*this, space)) {  // it rests on the XOR of parts, so only a formula can check it
+    return formula_value(0) ? formula_theorem([this](u64 heap) { return *formula_value(heap); })
+                            : nullptr;
+  }
   // One heap is no sum. Its check is a second, plain solution, which a long run leaves to `verify`.
   constexpr u64 kLongRun = u64{1} << 27;
   if (space.size() == largest + 1 && plain_cost(largest) > kLongRun) return nullptr;

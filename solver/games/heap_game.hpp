@@ -13,6 +13,17 @@ struct Progression {
   u64 count = 1;
 };
 
+// Which amounts a move may remove, far out.
+struct Reach {
+  enum Kind : u8 {
+    Finite,     // none above `amount`
+    AllBeyond,  // a subtraction game that allows all above `amount`
+    Other,
+  };
+  Kind kind = Other;
+  u64 amount = 0;
+};
+
 class HeapGame : public Game {
  public:
   // For the sums engine. Emits each way to replace the heap, once.
@@ -22,6 +33,14 @@ class HeapGame : public Game {
 
   // If it is a subtraction game, the amounts up to `limit` that a move may take.
   virtual std::optional<std::vector<Progression>> subtractions(u64 limit) const = 0;
+
+  virtual Reach reach() const = 0;
+
+  // Whether a move may remove that many and leave the rest, if any, as one heap.
+  virtual bool may_take(u64 amount) const = 0;
+
+  // A heap's normal-play value, if a theorem gives it. Then it is within 1 of the heap.
+  virtual std::optional<u64> formula_value(u64 /*heap*/) const { return std::nullopt; }
 
   // The normal-play values of the heaps 0..largest, for the theory, by means that no engine shares.
   virtual std::vector<u32> plain_values(u64 largest) const;
@@ -34,6 +53,13 @@ class HeapGame : public Game {
   SpaceRequest space_around(const Question& question) const override;
   u64 most_reachable(PositionView position) const override;
   void tidy(Position& position) const override;
+
+  // Offers the heap's options to `take`, which says whether it has what it needs. A heap with too
+  // many is then cut short, and the result is false.
+  bool for_each_option_within_reason(u64 heap, FunctionRef<bool(Parts)> take) const;
+
+  // Whether a table of this space holds single heaps whose options are sums, and so not in it.
+  static bool is_sequence(const Game& game, const Space& space);
 
   // The position with heap i replaced. Unless the game splits, the heap keeps its place even if
   // it is emptied; otherwise the result is in no particular order.

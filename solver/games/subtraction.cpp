@@ -36,6 +36,17 @@ class Subtraction : public HeapGame {
     return runs;
   }
 
+  Reach reach() const override {
+    const auto largest = amounts_.largest_listed();
+    if (!largest) return {};
+    return {amounts_.is_complement() ? Reach::AllBeyond : Reach::Finite, *largest};
+  }
+
+  bool may_take(u64 amount) const override {
+    const std::vector<Interval> allowed = amounts_.up_to(amount);
+    return !allowed.empty() && allowed.back().high == amount;
+  }
+
   std::vector<u32> plain_values(u64 largest) const override {
     return plain_subtraction_values(amounts_.up_to(largest), largest);
   }

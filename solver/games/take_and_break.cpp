@@ -11,11 +11,7 @@ class Lasker : public TakeAndBreak {
  public:
   using TakeAndBreak::TakeAndBreak;
 
-  std::vector<u32> plain_values(u64 largest) const override {
-    std::vector<u32> values(largest + 1);
-    for (u64 heap = 0; heap <= largest; ++heap) values[heap] = static_cast<u32>(lasker_value(heap));
-    return values;
-  }
+  std::optional<u64> formula_value(u64 heap) const override { return lasker_value(heap); }
 };
 
 }  // namespace
@@ -32,6 +28,17 @@ std::optional<std::vector<Progression>> TakeAndBreak::subtractions(u64 limit) co
                              : Progression{amount, step, (limit - amount) / step + 1});
   }
   return runs;
+}
+
+Reach TakeAndBreak::reach() const {
+  if (code_.cycle() == 0) return {Reach::Finite, code_.head() - 1};
+  const auto is_zero = [](const Digit& digit) { return digit.allows_nothing(); };
+  if (!subtractions(0) ||
+      std::ranges::any_of(std::span(code_.digits()).last(code_.cycle()), is_zero))
+    return {};
+  u64 excluded = code_.head() - 1;
+  while (!is_zero(code_[excluded])) --excluded;
+  return {Reach::AllBeyond, excluded};
 }
 
 std::unique_ptr<Game> make_code(std::string_view name, std::string_view code) {

@@ -15,6 +15,8 @@ class TakeAndBreak : public HeapGame {
   void heap_options(u64 heap, PartsSink emit) const override { code_.for_each_option(heap, emit); }
   bool can_split() const override { return code_.most_heaps() > 1; }
   std::optional<std::vector<Progression>> subtractions(u64 limit) const override;
+  Reach reach() const override;
+  bool may_take(u64 amount) const override { return code_[amount][1] != Split::Never; }
 
  private:
   u64 plain_cost(u64 largest) const override {

@@ -16,4 +16,17 @@ void Theorem::grundy_values(PositionView start, u64 length, u32* out) const {
   for (u64 i = 0; i < length; ++i, ++position.back()) out[i] = static_cast<u32>(value(position));
 }
 
+std::unique_ptr<Theorem> formula_theorem(std::function<u64(u64 heap)> formula) {
+  struct Formula : Theorem {
+    std::function<u64(u64)> of_heap;
+
+    std::string name() const override { return "the one-heap formula"; }
+    bool gives_grundy() const override { return true; }
+    u64 value(PositionView position) const override { return of_heap(position[0]); }
+  };
+  auto theorem = std::make_unique<Formula>();
+  theorem->of_heap = std::move(formula);
+  return theorem;
+}
+
 }  // namespace retronim

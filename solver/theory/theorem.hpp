@@ -1,6 +1,8 @@
 // A theorem predicts a position's value from the position alone. Nothing here knows an engine.
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <string>
 
 #include "solver/spaces/space.hpp"
@@ -30,5 +32,8 @@ class Theorem {
   virtual void mark_p_positions(PositionView start, u64 length, u64* bits, u64 at) const;
   virtual void grundy_values(PositionView start, u64 length, u32* out) const;
 };
+
+// For a single heap whose Grundy value has a formula.
+std::unique_ptr<Theorem> formula_theorem(std::function<u64(u64 heap)> formula);
 
 }  // namespace retronim

@@ -15,6 +15,7 @@ struct Answer {
   std::optional<u64> grundy;
   std::optional<u64> remoteness;
   std::vector<Position> winning_moves;  // the P-positions one move away, each once
+  bool more_winning_moves = false;      // there may be too many to list, and these are a sample
 };
 
 // Puts moves in lexicographic order, each once.

@@ -9,6 +9,7 @@
 #include "solver/analysis/analysis.hpp"
 #include "solver/engines/reference.hpp"
 #include "solver/engines/tiers.hpp"
+#include "solver/games/heap_game.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/parallel.hpp"
 #include "solver/support/text.hpp"
@@ -19,8 +20,8 @@ namespace {
 // Each game is tried on all of these that it accepts.
 std::vector<SpaceRequest> small_spaces() {
   std::vector<SpaceRequest> spaces = {
-      {.total = 0},   {.total = 13},  {.max = {9, 14}},           {.max = {3, 0, 4, 2}},
-      {.squares = 0}, {.squares = 9}, {.squares = 15, .coins = 3}};
+      {.total = 0},          {.total = 13},  {.max = {40}},  {.max = {9, 14}},
+      {.max = {3, 0, 4, 2}}, {.squares = 0}, {.squares = 9}, {.squares = 15, .coins = 3}};
   for (const bool sorted : {false, true}) {
     spaces.push_back({.heaps = 2, .max = {20}, .sorted = sorted});
     spaces.push_back({.heaps = 4, .max = {4}, .sorted = sorted});
@@ -43,6 +44,7 @@ class EveryGame : public testing::TestWithParam<std::string> {
     for (const SpaceRequest& request : small_spaces()) {
       Problem problem;
       if (!error_of([&] { problem = make_problem(GetParam(), request); }).empty()) continue;
+      if (HeapGame::is_sequence(*problem.game, *problem.space)) continue;  // its moves leave it
       SCOPED_TRACE(request.options());
       test(problem);
       ++accepted;

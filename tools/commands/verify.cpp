@@ -6,7 +6,7 @@
 namespace retronim {
 namespace {
 
-constexpr u64 kManyMoves = u64{1} << 32;
+constexpr u64 kManyMoves = u64{1} << 30;
 
 // Everything that is wrong, apart from the theory.
 std::vector<std::string> faults_of(const Table& table, const Verification& result) {

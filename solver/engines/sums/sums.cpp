@@ -59,7 +59,6 @@ class SumsEngine : public Engine {
         moves_(list_moves(space, options, tail_heap)),
         values_(space.size(), task.columns, most_options(moves_), 2 * space.total(), true) {}
 
-  std::string_view name() const override { return "sums"; }
   u64 largest_possible(Column column) const override { return values_.largest_possible(column); }
   u64 positions_done() const override { return done_; }
 

@@ -1,0 +1,142 @@
+#include "solver/analysis/period.hpp"
+
+#include "solver/analysis/repeats.hpp"
+#include "solver/games/take_and_break.hpp"
+
+namespace retronim {
+namespace {
+
+std::optional<PeriodTheorem> splitting_theorem(const Code& code) {
+  const u64 heaps = code.most_heaps();
+  if (code.cycle() > 0 || heaps == kHuge) return std::nullopt;
+  bool unequal = false;
+  for (const Digit& digit : code.digits()) {
+    for (u64 parts = 2; parts <= heaps; ++parts) {
+      if (digit[parts] == Split::Never || digit[parts] == Split::Any) continue;
+      if (digit[parts] != Split::Unequal || heaps > 2) return std::nullopt;
+      unequal = true;
+    }
+  }
+  const char* name = unequal     ? "the Guy-Smith theorem, extended to unequal parts"
+                     : heaps > 2 ? "the Guy-Smith theorem, extended to more parts"
+                                 : "the Guy-Smith theorem";
+  return PeriodTheorem{name, 1, heaps, unequal ? 2 : heaps - 1, code.head() - 1};
+}
+
+std::optional<PeriodTheorem> theorem_for(const HeapGame& game, Play play) {
+  if (game.can_split()) return splitting_theorem(dynamic_cast<const TakeAndBreak&>(game).code());
+  const Reach reach = game.reach();
+  if (reach.kind == Reach::Finite) {
+    return PeriodTheorem{"the repeated window", game.subtractions(0) ? 0U : 1U, 1, 0,
+                         std::max<u64>(1, reach.amount)};
+  }
+  if (reach.kind != Reach::AllBeyond || play == Play::Misere) return std::nullopt;
+  return PeriodTheorem{"the repeated window of an all-but game",           0,   1, 0,
+                       saturating_add(saturating_mul(reach.amount, 2), 1), true};
+}
+
+bool needs_grundy(const HeapGame& game, Play play) {
+  return game.can_split() || (game.reach().kind == Reach::AllBeyond && play == Play::Normal);
+}
+
+// The least pattern of the outcomes, from a proved one of the Grundy values.
+Pattern outcome_pattern(const Sequence& values, const Pattern& grundy) {
+  const auto is_p = [&](u64 heap) { return grundy.value(values, heap) == 0; };
+  Pattern pattern{grundy.preperiod + (grundy.saltus > 0 ? grundy.period : 0), 1};
+  const auto repeats = [&] {
+    for (u64 i = 0; i < grundy.period; ++i) {
+      if (is_p(pattern.preperiod + i) != is_p(pattern.preperiod + i + pattern.period)) return false;
+    }
+    return true;
+  };
+  while (grundy.period % pattern.period != 0 || !repeats()) ++pattern.period;
+  while (pattern.preperiod > 0 &&
+         is_p(pattern.preperiod - 1) == is_p(pattern.preperiod - 1 + pattern.period)) {
+    --pattern.preperiod;
+  }
+  return pattern;
+}
+
+}  // namespace
+
+Interval PeriodTheorem::compared(const Pattern& pattern) const {
+  const u64 first = std::max(pattern.preperiod, least_first);
+  return {first, saturating_add(preperiods * first + periods * pattern.period, window) - 1};
+}
+
+PeriodSearch::PeriodSearch(const HeapGame& game, const SequenceTask& task)
+    : task_(task),
+      from_grundy_(task.column == Column::Outcome && needs_grundy(game, task.play)),
+      solver_(game, {task.play, from_grundy_ ? Column::Grundy : task.column, task.size}),
+      theorem_(theorem_for(game, task.play)) {}
+
+u64 PeriodSearch::default_size(const HeapGame& game) {
+  if (!game.can_split()) return u64{1} << (game.reach().kind == Reach::Other ? 20 : 24);
+  const Code& code = dynamic_cast<const TakeAndBreak&>(game).code();
+  if (code.most_heaps() > 2) return u64{1} << 12;
+  return u64{1} << (code.cycle() > 0 ? 16 : 20);
+}
+
+// Looks for a proof each time the sequence has grown by a quarter, which keeps the looking linear.
+std::optional<PeriodResult> PeriodSearch::step(const Job& job) {
+  if (next_look_ == 0 || values().size() >= next_look_) {
+    const u64 size = values().size();
+    const u64 soon = size < 4096 ? 2 * size + 64 : size + size / 4;
+    next_look_ = theorem_
+                     ? std::min(task_.size, std::max(soon, saturating_mul(theorem_->window, 2)))
+                     : task_.size;
+  }
+  if (values().size() < next_look_) solver_.step(next_look_, job);
+  if (values().size() < next_look_) return std::nullopt;
+  if (auto proved = prove()) return proved;
+  return values().size() < task_.size ? std::nullopt : std::optional(observe());
+}
+
+std::optional<PeriodResult> PeriodSearch::prove() const {
+  if (!theorem_) return std::nullopt;
+  // A splitting game's proof always compares at least half of the heaps.
+  const u64 size = std::min(values().size(), task_.size);
+  const u64 length = theorem_->periods > 0 ? size / 2 : theorem_->window;
+  const auto pattern = last_pattern(values(), size, length,
+                                    theorem_->arithmetic ? Likeness::Shifted : Likeness::Equal);
+  if (!pattern) return std::nullopt;
+  const Interval compared = theorem_->compared(*pattern);
+  const u64 heaps = saturating_add(compared.high, pattern->period + 1);
+  if (heaps > size) return std::nullopt;
+  return PeriodResult{PeriodStatus::Proved,
+                      from_grundy_ ? outcome_pattern(values(), *pattern) : *pattern,
+                      heaps,
+                      theorem_->name,
+                      pattern->period,
+                      compared};
+}
+
+// A pattern that covers half of the heaps and three periods repeats at least a third of them.
+PeriodResult PeriodSearch::observe() const {
+  const u64 size = task_.size;
+  const auto pattern =
+      last_pattern(values(), size, std::max<u64>(2, size / 3),
+                   task_.column == Column::Outcome ? Likeness::SameOutcome : Likeness::Shifted);
+  if (!pattern || 2 * pattern->preperiod > size ||
+      size - pattern->preperiod < 3 * pattern->period) {
+    return {.heaps = size};
+  }
+  return {PeriodStatus::Observed, *pattern, size};
+}
+
+SequenceStatistics::SequenceStatistics(const Sequence& values, u64 heaps) {
+  Histogram histogram;
+  histogram.count(values, heaps);
+  const Histogram::Choice choice = histogram.best({ParityBit::OddHeaps, ParityBit::EvenHeaps});
+  rarity = choice.rarity;
+  rare_heaps = choice.rare_heaps;
+  values.visit([&](const auto* all) {
+    first_largest = static_cast<u64>(std::max_element(all, all + heaps) - all);
+    largest = all[first_largest];
+    for (u64 heap = heaps; heap-- > 0 && !last_rare;) {
+      if (rarity.is_rare(all[heap], heap)) last_rare = heap;
+    }
+  });
+}
+
+}  // namespace retronim

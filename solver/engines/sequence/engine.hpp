@@ -1,0 +1,17 @@
+// The sequence engine: tables of one heap, by whichever SequenceMethod suits the game.
+//
+// Contract: a HeapGame that is a subtraction game or has a code. It gives no remoteness.
+#pragma once
+
+#include "solver/engines/engine.hpp"
+#include "solver/engines/sequence/sequence.hpp"
+#include "solver/games/heap_game.hpp"
+
+namespace retronim {
+
+std::unique_ptr<Engine> make_sequence_engine(const HeapGame& game, u64 size, const Task& task);
+
+// An engine that hands over the first `size` of values that are known already.
+std::unique_ptr<Engine> replay_sequence(const Sequence& values, u64 size);
+
+}  // namespace retronim

@@ -1,0 +1,312 @@
+#include "solver/engines/sequence/kernels.hpp"
+
+#include <array>
+#include <utility>
+
+#include "solver/values/values.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "solver/engines/sequence/kernels.cpp"
+#include <hwy/foreach_target.h>  // compiles this file once for each instruction set
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace retronim::sequence::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Calls `work(0)` .. `work(count - 1)`, unrolled, so that an array of vectors stays in registers.
+template <size_t kCount, class Work>
+HWY_INLINE void unrolled(const Work& work) {
+#pragma GCC unroll 16
+  for (size_t i = 0; i < kCount; ++i) work(i);
+}
+
+using Bytes = hn::CappedTag<u8, 64>;
+constexpr size_t kByteLanes = hn::MaxLanes(Bytes());
+
+// Calls `work(group)` with the items, kGroup at a time. The last is repeated to fill a group.
+template <size_t kGroup, class T, class Work>
+HWY_INLINE void in_groups(std::span<const T> items, const Work& work) {
+  for (size_t first = 0; first < items.size(); first += kGroup) {
+    T group[kGroup];
+    unrolled<kGroup>([&](size_t i) { group[i] = items[HWY_MIN(first + i, items.size() - 1)]; });
+    work(group);
+  }
+}
+
+void or_earlier(const u8* from, std::span<const u32> back, u64 bytes, u64* out) {
+  constexpr size_t kGroup = 8;
+  const Bytes d;
+  in_groups<kGroup>(back, [=](const u32* group) HWY_ATTR {
+    const u8* sources[kGroup];
+    unrolled<kGroup>([&](size_t i) { sources[i] = from - group[i]; });
+    u8* to = reinterpret_cast<u8*>(out);
+    for (size_t at = 0; at < bytes; at += kByteLanes) {
+      auto sum = hn::LoadU(d, to + at);
+      unrolled<kGroup>([&](size_t i)
+                           HWY_ATTR { sum = hn::Or(sum, hn::LoadU(d, sources[i] + at)); });
+      hn::StoreU(sum, d, to + at);
+    }
+  });
+}
+
+void or_shifted(const u64* HWY_RESTRICT from, unsigned shift, u64 words, u64* HWY_RESTRICT out) {
+  for (u64 i = 0; i < words; ++i) out[i] |= from[i] >> shift | from[i + 1] << 1 << (63 - shift);
+}
+
+void sieve_piece(u64* free, u64* struck, const u64* near, u64* chosen) {
+  const hn::CappedTag<u64, 8> d;
+  for (u64 word = 0; word < kPieceWords; ++word) {
+    u64 found = 0;
+    for (u64 open = free[word] & ~struck[word]; open != 0;) {
+      const u64* pattern = near + kPieceWords * hwy::Num0BitsBelowLS1Bit_Nonzero64(open);
+      found |= open & -open;
+      open &= (open - 1) & ~pattern[0];
+      for (u64 i = 0; i < kPieceWords; i += hn::Lanes(d)) {
+        u64* to = struck + word + i;
+        hn::StoreU(hn::Or(hn::LoadU(d, to), hn::LoadU(d, pattern + i)), d, to);
+      }
+    }
+    chosen[word] = found;
+    free[word] ^= found;
+  }
+}
+
+// kFlips[f][i] is i XOR f, and kBitFlips[f][h][x] is the nibble x, as half h of a byte, with each
+// bit i moved to i XOR f.
+alignas(16) constexpr auto kFlips = [] {
+  std::array<std::array<u8, 16>, 16> flips{};
+  for (unsigned i = 0; i < 256; ++i) flips[i / 16][i % 16] = static_cast<u8>(i / 16 ^ i % 16);
+  return flips;
+}();
+
+alignas(16) constexpr auto kBitFlips = [] {
+  std::array<std::array<std::array<u8, 16>, 2>, 8> flips{};
+  for (unsigned flip = 0; flip < 8; ++flip) {
+    for (unsigned bit = 0; bit < 8; ++bit) {
+      for (unsigned x = 0; x < 16; ++x)
+        if ((x >> bit % 4 & 1) != 0) flips[flip][bit / 4][x] += static_cast<u8>(1U << (bit ^ flip));
+    }
+  }
+  return flips;
+}();
+
+void or_flipped_rows(const u8* rows, std::span<const RowSource> sources, u32 bit_flip,
+                     u32 block_flip, u64 bytes, u8* out) {
+  const auto& nibbles = kBitFlips[bit_flip];
+#if HWY_TARGET == HWY_SCALAR
+  for (const RowSource& source : sources) {
+    for (size_t i = 0; i < bytes; ++i) {
+      const u8 byte = *(rows + i - source.back);
+      out[i ^ source.byte_flip ^ 16 * block_flip] |= nibbles[0][byte & 15] | nibbles[1][byte >> 4];
+    }
+  }
+#else
+  constexpr size_t kGroup = 4;
+  const Bytes d;
+  HWY_ALIGN u8 sums[kMostRowBytes];
+  bool fresh = true;
+  in_groups<kGroup>(sources, [&](const RowSource* group) HWY_ATTR {
+    const u8* from[kGroup];
+    hn::Vec<Bytes> orders[kGroup];
+    unrolled<kGroup>([&](size_t i) HWY_ATTR {
+      from[i] = rows - group[i].back;
+      orders[i] = hn::LoadDup128(d, kFlips[group[i].byte_flip].data());
+    });
+    const bool first = std::exchange(fresh, false);
+    for (size_t at = 0, end = bytes; at < end; at += kByteLanes) {
+      auto sum = first ? hn::Zero(d) : hn::Load(d, sums + at);
+      unrolled<kGroup>([&](size_t i) HWY_ATTR {
+        sum = hn::Or(sum, hn::TableLookupBytes(hn::LoadU(d, from[i] + at), orders[i]));
+      });
+      hn::Store(sum, d, sums + at);
+    }
+  });
+  const auto low = hn::LoadDup128(d, nibbles[0].data());
+  const auto high = hn::LoadDup128(d, nibbles[1].data());
+  for (size_t at = 0; at < bytes; at += kByteLanes) {
+    const auto sum = hn::Load(d, sums + at);
+    const auto flipped = hn::Or(hn::TableLookupBytes(low, hn::And(sum, hn::Set(d, 15))),
+                                hn::TableLookupBytes(high, hn::ShiftRight<4>(sum)));
+    hn::StoreU(block_flip == 0 ? hn::Or(flipped, hn::LoadU(d, out + at)) : flipped, d,
+               (block_flip == 0 ? out : sums) + at);
+  }
+  const hn::Full128<u8> block;
+  for (size_t at = 0; block_flip != 0 && at < bytes; at += 16) {
+    u8* to = out + (at ^ 16 * block_flip);
+    hn::StoreU(hn::Or(hn::LoadU(block, to), hn::Load(block, sums + at)), block, to);
+  }
+#endif
+}
+
+using Words = hn::CappedTag<u64, 8>;
+
+template <bool kWholeBytes>
+HWY_INLINE hn::Vec<Words> load_bits(const u64* bits, u64 at) {
+  const Words d;
+#if HWY_TARGET == HWY_SCALAR
+  return hn::Set(d, read_bits(bits, at));
+#else
+  const auto load = [&](size_t byte) HWY_ATTR {
+    return hn::BitCast(
+        d, hn::LoadU(hn::Repartition<u8, Words>(), reinterpret_cast<const u8*>(bits) + byte));
+  };
+  if (kWholeBytes) return load(at / 8);
+  // A second load, one byte on, supplies the bits that the shift leaves empty.
+  const auto down = hn::Set(d, at % 8);
+  return hn::Or(load(at / 8) >> down, load(at / 8 + 1) << hn::Sub(hn::Set(d, 8), down));
+#endif
+}
+
+template <bool kWholeBytes>
+HWY_INLINE bool clear_words(const u64* bits, std::span<const u32> offsets, u64* needed) {
+  const Words d;
+  constexpr size_t kLanes = hn::MaxLanes(d);
+  constexpr size_t kVectors = 8 / kLanes;
+  hn::Vec<Words> left[kVectors];
+  unrolled<kVectors>([&](size_t i) HWY_ATTR { left[i] = hn::LoadU(d, needed + i * kLanes); });
+  const auto any_left = [&]() HWY_ATTR {
+    auto any = hn::Zero(d);
+    unrolled<kVectors>([&](size_t i) HWY_ATTR { any = hn::Or(any, left[i]); });
+    return !hn::AllTrue(d, hn::Eq(any, hn::Zero(d)));
+  };
+  for (size_t next = 0; next < offsets.size() && any_left();) {
+    for (const size_t end = HWY_MIN(next + 16, offsets.size()); next < end; ++next) {
+      const u64 at = offsets[next];
+      unrolled<kVectors>([&](size_t i) HWY_ATTR {
+        left[i] = hn::AndNot(load_bits<kWholeBytes>(bits + i * kLanes, at), left[i]);
+      });
+    }
+  }
+  unrolled<kVectors>([&](size_t i) HWY_ATTR { hn::StoreU(left[i], d, needed + i * kLanes); });
+  return !any_left();
+}
+
+bool clear_witnessed(const u64* bits, std::span<const u32> offsets, bool whole_bytes, u64* needed,
+                     u64 words) {
+  bool all_clear = true;
+  for (u64 word = 0; word < words; word += 8) {
+    all_clear &= whole_bytes ? clear_words<true>(bits + word, offsets, needed + word)
+                             : clear_words<false>(bits + word, offsets, needed + word);
+  }
+  return all_clear;
+}
+
+void mark_above_any(const void* any, unsigned width, u64 words, u32 limit, u64* out) {
+  with_type_of_width(width, [&]<class T>(T) HWY_ATTR {
+    const hn::CappedTag<T, 64> d;
+    const auto bound = hn::Set(d, static_cast<T>(limit));
+    const T* values = static_cast<const T*>(any);
+    for (u64 word = 0; word < words; ++word) {
+      u64 within = 0;
+      for (u64 i = 0; i < 64; i += hn::Lanes(d)) {
+        u64 bits = 0;
+        hn::StoreMaskBits(d, hn::Eq(hn::Max(hn::LoadU(d, values + 64 * word + i), bound), bound),
+                          reinterpret_cast<u8*>(&bits));
+        within |= bits << i;
+      }
+      out[word] = ~within;
+    }
+  });
+}
+
+// The two loops below read one array forward and backward at once. The compiler vectorises them.
+
+template <class T>
+HWY_INLINE u64 find(const T* values, u64 rest, u64 part, u64 end, T wanted) {
+  constexpr u64 kStride = 256 / sizeof(T);
+  for (; part + kStride <= end; part += kStride) {
+    const T* up = values + part;
+    const T* down = values + (rest - part);
+    T least = static_cast<T>(~T{0});
+    for (u64 i = 0; i < kStride; ++i)
+      least = HWY_MIN(least, static_cast<T>(up[i] ^ *(down - i) ^ wanted));
+    if (least == 0) break;
+  }
+  for (; part + 16 <= end; part += 16) {
+    T least = static_cast<T>(~T{0});
+#pragma GCC unroll 1
+    for (u64 i = part; i < part + 16; ++i)
+      least = HWY_MIN(least, static_cast<T>(values[i] ^ values[rest - i] ^ wanted));
+    if (least == 0) break;
+  }
+  while (part < end && (values[part] ^ values[rest - part]) != wanted) ++part;
+  return part;
+}
+
+u64 find_split_any(const void* values, unsigned width, u64 rest, u64 first, u64 end, u32 wanted) {
+  if (width_for(wanted) > width || first >= end) return end;
+  return with_type_of_width(width, [&]<class T>(T) HWY_ATTR {
+    return find(static_cast<const T*>(values), rest, first, end, static_cast<T>(wanted));
+  });
+}
+
+void mark_splits_any(const void* any, unsigned width, u64 rest, u64 first, u64 end, u8* seen) {
+  with_type_of_width(width, [&]<class T>(T) HWY_ATTR {
+    const T* values = static_cast<const T*>(any);
+    u8* marks = seen;
+    const u64 sum = rest;
+    const u64 last = end;
+    u64 part = first;
+    for (T xors[128]; part + 128 <= last; part += 128) {
+      for (u64 i = 0; i < 128; ++i) xors[i] = values[part + i] ^ values[sum - part - i];
+#pragma GCC unroll 16
+      for (const T value : xors) marks[value] = 1;
+    }
+    for (; part < last; ++part) marks[values[part] ^ values[sum - part]] = 1;
+  });
+}
+
+}  // namespace retronim::sequence::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace retronim::sequence {
+
+HWY_EXPORT(or_earlier);
+HWY_EXPORT(or_shifted);
+HWY_EXPORT(sieve_piece);
+HWY_EXPORT(or_flipped_rows);
+HWY_EXPORT(clear_witnessed);
+HWY_EXPORT(mark_above_any);
+HWY_EXPORT(find_split_any);
+HWY_EXPORT(mark_splits_any);
+
+void or_earlier(const u8* from, std::span<const u32> back, u64 bytes, u64* out) {
+  HWY_DYNAMIC_DISPATCH(or_earlier)(from, back, bytes, out);
+}
+
+void or_shifted(const u64* from, unsigned shift, u64 words, u64* out) {
+  HWY_DYNAMIC_DISPATCH(or_shifted)(from, shift, words, out);
+}
+
+void sieve_piece(u64* free, u64* struck, const u64* near, u64* chosen) {
+  HWY_DYNAMIC_DISPATCH(sieve_piece)(free, struck, near, chosen);
+}
+
+void or_flipped_rows(const u8* rows, std::span<const RowSource> sources, u32 bit_flip,
+                     u32 block_flip, u64 bytes, u8* out) {
+  HWY_DYNAMIC_DISPATCH(or_flipped_rows)(rows, sources, bit_flip, block_flip, bytes, out);
+}
+
+bool clear_witnessed(const u64* bits, std::span<const u32> offsets, bool whole_bytes, u64* needed,
+                     u64 words) {
+  return HWY_DYNAMIC_DISPATCH(clear_witnessed)(bits, offsets, whole_bytes, needed, words);
+}
+
+void mark_above(const Sequence& values, u64 first, u64 words, u32 limit, u64* out) {
+  const u8* start = values.data<u8>() + first * values.width() / 8;
+  HWY_DYNAMIC_DISPATCH(mark_above_any)(start, values.width(), words, limit, out);
+}
+
+u64 find_split(const Sequence& values, u64 rest, u64 first, u64 end, u32 wanted) {
+  return HWY_DYNAMIC_DISPATCH(find_split_any)(values.data<u8>(), values.width(), rest, first, end,
+                                              wanted);
+}
+
+void mark_splits(const Sequence& values, u64 rest, u64 first, u64 end, u8* seen) {
+  HWY_DYNAMIC_DISPATCH(mark_splits_any)(values.data<u8>(), values.width(), rest, first, end, seen);
+}
+
+}  // namespace retronim::sequence
+#endif

@@ -1,0 +1,47 @@
+#include "solver/engines/sequence/method.hpp"
+
+#include "solver/engines/engine.hpp"
+#include "solver/games/take_and_break.hpp"
+#include "solver/support/errors.hpp"
+
+namespace retronim {
+namespace {
+
+std::unique_ptr<SequenceMethod> choose_method(const HeapGame& game, const SequenceTask& task) {
+  if (auto runs = game.subtractions(task.size - 1)) {
+    u64 count = 0;
+    for (const Progression& run : *runs) count = saturating_add(count, run.count);
+    if (runs->size() < 12 || count > 4 * runs->size())
+      return make_sliding_method(*std::move(runs), task);
+    std::vector<u64> amounts;
+    for (const Progression& run : *runs) {
+      for (u64 i = 0; i < run.count; ++i) amounts.push_back(run.first + i * run.step);
+    }
+    std::ranges::sort(amounts);
+    return make_sieve_method(std::move(amounts), task);
+  }
+  if (game.can_split() && task.play == Play::Misere) {
+    throw UsageError(
+        "one heap of {} has no misere sequence, since misere values do not add; use "
+        "solve --total T, genus or quotient",
+        game.name());
+  }
+  const Code& code = dynamic_cast<const TakeAndBreak&>(game).code();
+  if (code.most_heaps() == 2 && code.cycle() == 0) return make_pair_method(code);
+  return make_general_method(code, task);
+}
+
+}  // namespace
+
+SequenceSolver::SequenceSolver(const HeapGame& game, const SequenceTask& task)
+    : most_(task.size), method_(choose_method(game, task)) {}
+
+void SequenceSolver::step(u64 end, const Job& job) {
+  job.throw_if_stopped();
+  end = std::min(end, values_.size() + (u64{1} << 22));
+  values_.reserve(end, most_, job);
+  method_->extend(values_, end, job);
+  check_value_bound(Column::Grundy, values_[values_.size() - 1]);
+}
+
+}  // namespace retronim

@@ -1,0 +1,63 @@
+// The ways to extend a one-heap sequence. All that a method keeps can be derived from the values so
+// far, so a new one can take up any sequence where it was left.
+//
+// A splitting game's sequence takes the XOR of the parts by definition. The sums engine, which does
+// not, is what verifies that step.
+#pragma once
+
+#include "solver/engines/sequence/sequence.hpp"
+#include "solver/games/heap_game.hpp"
+
+namespace retronim {
+
+class SequenceMethod {
+ public:
+  virtual ~SequenceMethod() = default;
+
+  // Appends at least one value, and none from heap `end` on. Works for a fraction of a second.
+  // There must be room up to `end`.
+  virtual void extend(Sequence& values, u64 end, const Job& job) = 0;
+};
+
+// In a sequence of outcomes, 0 stands for P and any other value for N.
+struct SequenceTask {
+  Play play = Play::Normal;
+  Column column = Column::Grundy;
+  u64 size = 0;  // the most heaps that will be asked for
+};
+
+// Subtraction games: a sliding count of the options' values. One step for each run of amounts.
+std::unique_ptr<SequenceMethod> make_sliding_method(std::vector<Progression> amounts,
+                                                    const SequenceTask& task);
+
+// Subtraction games with many scattered amounts: a bit sieve for each value.
+std::unique_ptr<SequenceMethod> make_sieve_method(std::vector<u64> amounts,
+                                                  const SequenceTask& task);
+
+// Finite codes that leave at most two heaps, in normal play: the sparse-space method where it pays,
+// else a vectorised quadratic one. `eager` takes the first wherever it is possible, for tests.
+std::unique_ptr<SequenceMethod> make_pair_method(const Code& code, bool eager = false);
+
+// Any code; in misère play, any that cannot split.
+std::unique_ptr<SequenceMethod> make_general_method(const Code& code, const SequenceTask& task);
+
+// A game's sequence, with the method that suits it.
+class SequenceSolver {
+ public:
+  // Throws a UsageError for a splitting game in misère play.
+  SequenceSolver(const HeapGame& game, const SequenceTask& task);
+
+  const Sequence& values() const { return values_; }
+
+  // Takes one step toward `end` values, which must be more than there are.
+  void step(u64 end, const Job& job);
+
+  void checkpoint(Archive& archive) { values_.checkpoint(archive); }
+
+ private:
+  u64 most_;
+  Sequence values_;
+  std::unique_ptr<SequenceMethod> method_;
+};
+
+}  // namespace retronim
