@@ -32,6 +32,7 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 # A layer is a library of the sources in the current folder. It sees its own headers, through a link
 # in the build tree, and those of the layers that it links. So an #include that points the wrong

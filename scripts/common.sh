@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # Debian's names.
 build_packages=(
   g++ cmake ninja-build pkg-config libtbb-dev libboost-program-options-dev libhdf5-dev libhwy-dev
-  libdeflate-dev libxxhash-dev libfmt-dev nlohmann-json3-dev
+  libdeflate-dev libxxhash-dev libfmt-dev nlohmann-json3-dev libluajit-5.1-dev
 )
 # shellcheck disable=SC2034  # used by the scripts that source this
 test_packages=(

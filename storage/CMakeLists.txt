@@ -19,7 +19,8 @@ endforeach()
 add_layer(storage)
 target_include_directories(retronim_storage SYSTEM PRIVATE ${HDF5_CXX_INCLUDE_DIRS})
 target_link_libraries(retronim_storage PUBLIC retronim_solver
-                      PRIVATE ${hdf5_archives} PkgConfig::DEFLATE PkgConfig::XXHASH)
+                      PRIVATE ${hdf5_archives} PkgConfig::DEFLATE PkgConfig::XXHASH
+                              nlohmann_json::nlohmann_json)
 target_link_options(retronim_storage INTERFACE LINKER:--as-needed)
 target_compile_definitions(retronim_storage PRIVATE RETRONIM_VERSION="${PROJECT_VERSION}")
 

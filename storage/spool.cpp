@@ -2,12 +2,18 @@
 
 #include <fcntl.h>
 
+#include <mutex>
+#include <set>
+
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
 #include "storage/digest.hpp"
 
 namespace retronim {
 namespace {
+
+std::mutex open_mutex;
+std::set<std::string> open_paths;
 
 File open_locked(const std::string& path, const std::string& table_path) {
   for (;;) {
@@ -20,9 +26,21 @@ File open_locked(const std::string& path, const std::string& table_path) {
 }  // namespace
 
 Spool::Spool(const std::string& table_path)
-    : path_(table_path + ".work"), file_(open_locked(path_, table_path)) {}
+    : path_(table_path + ".work"), file_(open_locked(path_, table_path)) {
+  const std::scoped_lock lock(open_mutex);
+  open_paths.insert(path_);
+}
 
-Spool::~Spool() { discard_file(path_); }
+Spool::~Spool() {
+  const std::scoped_lock lock(open_mutex);
+  open_paths.erase(path_);
+  discard_file(path_);
+}
+
+void Spool::discard_all() {
+  const std::scoped_lock lock(open_mutex);
+  for (const std::string& path : open_paths) discard_file(path);
+}
 
 void Spool::reset(u64 chunks) {
   if (file_.size() > 0) file_.truncate(0);

@@ -18,6 +18,9 @@ class Spool {
   explicit Spool(const std::string& table_path);
   ~Spool();
 
+  // Removes the files of all that exist, for a process that must end without unwinding.
+  static void discard_all();
+
   static u64 memory(u64 chunks) { return saturating_mul(chunks, kColumns.size() * sizeof(Entry)); }
 
   // Empties it, and makes room for that many chunks in each column.

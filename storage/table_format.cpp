@@ -1,6 +1,9 @@
 #include "storage/table_format.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include "solver/games/catalogue.hpp"
+#include "solver/games/rule_file.hpp"
 #include "solver/support/text.hpp"
 #include "storage/digest.hpp"
 
@@ -31,6 +34,32 @@ SpaceRequest request_from(const Attributes& root) {
           .sorted = find_attribute<u64>(root, "sorted").value_or(0) != 0};
 }
 
+std::string params_text(const RuleFile* file) {
+  auto params = nlohmann::json::object();
+  for (const auto& [name, text] : file != nullptr ? file->params : RuleFile().params) {
+    const auto value = nlohmann::json::parse(text, nullptr, false);
+    params[name] = (value.is_number() || value.is_boolean()) && value.dump() == text
+                       ? value
+                       : nlohmann::json(text);
+  }
+  return params.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::unique_ptr<Game> game_from(const Attributes& root) {
+  const auto game = get_attribute<std::string>(root, "game");
+  const auto name = find_attribute<std::string>(root, "rule_file");
+  if (!name) return parse_game(game);
+  RuleFile file{*name, game};
+  const auto params =
+      nlohmann::json::parse(get_attribute<std::string>(root, "params"), nullptr, false);
+  if (!params.is_object()) throw Malformed("its params are not a JSON object");
+  for (const auto& [key, value] : params.items()) {
+    if (value.is_structured()) throw Malformed("its parameter {} is not a plain value", quote(key));
+    file.params[key] = value.is_string() ? value.get<std::string>() : value.dump();
+  }
+  return make_rule_game(std::move(file));
+}
+
 void expect_text(const Attributes& root, std::string_view name, std::string_view expected) {
   const auto found = get_attribute<std::string>(root, name);
   if (found != expected) {
@@ -44,10 +73,11 @@ std::string_view program_version() { return RETRONIM_VERSION; }
 
 Attributes root_attributes(const Problem& problem, const Summary& summary) {
   const Space& space = *problem.space;
+  const RuleFile* file = problem.game->rule_file();
   Attributes root = {{"format_version", kFormatVersion},
                      {"version", std::string(program_version())},
-                     {"game", problem.game->name()},
-                     {"params", "{}"},
+                     {"game", file != nullptr ? file->source : problem.game->name()},
+                     {"params", params_text(file)},
                      {"play", std::string(name_of(problem.play))},
                      {"space", std::string(space.name())},
                      {"order", std::string(space.order())},
@@ -60,6 +90,7 @@ Attributes root_attributes(const Problem& problem, const Summary& summary) {
                      {"theory_checked", summary.theory.checked},
                      {"theory_mismatches", summary.theory.mismatches}};
   add_space(space.request(), root);
+  if (file != nullptr) root.push_back({"rule_file", file->name});
   if (!summary.theory.name.empty()) root.push_back({"theory_name", summary.theory.name});
   if (summary.theory.mismatches > 0) {
     root.push_back({"theory_first_mismatch", summary.theory.first_mismatch});
@@ -92,7 +123,7 @@ Problem problem_from(const Attributes& root) {
     throw Malformed("its play {} is unknown", quote(play));
   }
   try {
-    problem.game = parse_game(get_attribute<std::string>(root, "game"));
+    problem.game = game_from(root);
     problem.space = problem.game->space(request_from(root));
   } catch (const UsageError& error) {
     throw Malformed("{}", error.what());

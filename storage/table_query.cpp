@@ -39,6 +39,10 @@ std::vector<Answer> TableQuery::answer(std::vector<Position> positions) {
     }
   }
 
+  for (const Answer& answer : answers) {
+    if (answer.outcome == Outcome::NotAPosition)
+      reject_position(*table_.problem().game, answer.position, "`valid` rejects it");
+  }
   if (HeapGame::is_sequence(*table_.problem().game, table_.space())) {
     find_splits(answers);
     return answers;

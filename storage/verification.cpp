@@ -90,8 +90,11 @@ Tally check_plainly(const Table& table, const Job& job) {
     Tally part{.checked = end - first};
     OptionValues options;
     space.for_each(first, end, [&](Index index, PositionView position) {
-      finder.for_each(position, [&](Index option) { options.add(value_at(option)); });
-      const Value derived = options.value(table.problem().play);
+      Value derived{Outcome::NotAPosition};
+      if (table.problem().game->includes(position)) {
+        finder.for_each(position, [&](Index option) { options.add(value_at(option)); });
+        derived = options.value(table.problem().play);
+      }
       const auto agrees = [&](Column column) { return derived[column] == all[column][index]; };
       if (!std::ranges::all_of(columns, agrees)) part.add_mismatch(index);
     });

@@ -1,5 +1,4 @@
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
-find_package(nlohmann_json REQUIRED)
 
 add_layer(tools)
 target_link_libraries(retronim_tools PUBLIC retronim_storage

@@ -6,9 +6,11 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "solver/lua/sandbox.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/parallel.hpp"
 #include "solver/support/text.hpp"
+#include "storage/spool.hpp"
 #include "storage/table_format.hpp"
 #include "tools/help.hpp"
 #include "tools/machine.hpp"
@@ -16,8 +18,6 @@
 
 namespace retronim {
 namespace {
-
-constexpr u64 kMaxThreads = 1024;
 
 std::atomic<int> caught_signal = 0;
 
@@ -36,6 +36,13 @@ void print(std::string_view text) {
 
 void remark(std::string_view line) {
   std::fputs(fmt::format("retronim: {}\n", line).c_str(), stderr);
+}
+
+// Lua that is stuck cannot be unwound, so its job's files are removed from here.
+void end_endless_call(const std::string& message) {
+  remark(message);
+  Spool::discard_all();
+  std::_Exit(static_cast<int>(Exit::Usage));
 }
 
 unsigned threads_from(const Arguments& arguments) {
@@ -70,6 +77,7 @@ Exit run_command(const Command& command, const std::vector<std::string>& words) 
   context.job.memory = memory ? parse_bytes(*memory, "--memory") : default_memory();
   context.job.should_stop = [] { return caught_signal.load(std::memory_order_relaxed) != 0; };
   if (!quiet) context.job.progress = [&](u64 done, u64 total) { progress.update(done, total); };
+  lua::on_endless_call(end_endless_call);
   if (command.catches_signals) catch_signals();
   Exit status = Exit::Done;
   with_threads(threads_from(arguments), [&] { status = command.run(arguments, context); });

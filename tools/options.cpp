@@ -1,9 +1,41 @@
 #include "tools/options.hpp"
 
+#include "solver/games/catalogue.hpp"
+#include "solver/games/rule_file.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
+#include "tools/text_input.hpp"
 
 namespace retronim {
+
+std::shared_ptr<const Game> game_from(std::string_view typed, const Arguments& arguments) {
+  if (!lower_case(typed).ends_with(".lua")) {
+    if (arguments.has("set")) throw UsageError("--set goes only with a rule file");
+    return parse_game(typed);
+  }
+  RuleFile file{std::string(typed.substr(typed.rfind('/') + 1))};
+  for (const std::string& setting : arguments.all("set")) {
+    const size_t equals = setting.find('=');
+    if (equals == 0 || equals == std::string::npos)
+      throw UsageError("--set: {} is not NAME=VALUE", quote(setting));
+    const std::string value = setting.substr(equals + 1);
+    const auto number = try_parse_number(value);
+    if (number && *number >> 53 != 0)
+      throw UsageError("--set: {} is too large to be exact in Lua", value);
+    if (!file.params.emplace(setting.substr(0, equals), number ? std::to_string(*number) : value)
+             .second) {
+      throw UsageError("--set: {} is given twice", quote(setting.substr(0, equals)));
+    }
+  }
+  file.source = read_text_file(std::string(typed));
+  return make_rule_game(std::move(file));
+}
+
+FormulaText formula_from(const Arguments& arguments, std::string_view option) {
+  const std::string text = arguments.text(option).value();
+  if (!text.starts_with('@')) return {fmt::format("--{}", option), text};
+  return {one_line(text.substr(1)), read_text_file(text.substr(1)), true};
+}
 
 Column parse_column(std::string_view word, std::string_view option) {
   const std::string typed = lower_case(trim(word));

@@ -1,12 +1,21 @@
 // Options that several commands share.
 #pragma once
 
-#include "solver/values/values.hpp"
+#include "solver/lua/formula.hpp"
 #include "tools/arguments.hpp"
 
 namespace retronim {
 
 inline constexpr Option kMisereOption = {"misere", "", "the player who cannot move wins"};
+
+inline constexpr Option kSetOption = {"set", "NAME=VALUE",
+                                      "give a rule file params.NAME; may be repeated", 0, true};
+
+// The game that `typed` names: one of the catalogue, or a rule file with its --set options.
+std::shared_ptr<const Game> game_from(std::string_view typed, const Arguments& arguments);
+
+// The value of an option that takes a formula, or @FILE.
+FormulaText formula_from(const Arguments& arguments, std::string_view option);
 
 inline Play play_from(const Arguments& arguments) {
   return arguments.has("misere") ? Play::Misere : Play::Normal;

@@ -5,6 +5,8 @@
 
 #include <array>
 #include <cerrno>
+#include <cstdio>
+#include <memory>
 #include <system_error>
 #include <utility>
 
@@ -55,6 +57,24 @@ void TextDecoder::decode(std::string_view piece, std::string& out) {
     }
   }
   pending_.erase(0, at);
+}
+
+std::string read_text_file(const std::string& path) {
+  constexpr u64 kLongestFile = u64{1} << 24;
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
+                                                             std::fclose);
+  TextDecoder decoder;
+  std::string text;
+  std::array<char, 1 << 16> piece;
+  for (u64 size = 1, total = 0; file && size > 0; total += size) {
+    if (total > kLongestFile)
+      throw UsageError("{} is larger than {}", quote(path), format_bytes(kLongestFile));
+    size = std::fread(piece.data(), 1, piece.size(), file.get());
+    decoder.decode({piece.data(), size}, text);
+  }
+  if (file && std::ferror(file.get()) == 0) return text;
+  const std::string cause = std::generic_category().message(errno);
+  throw FileError("cannot read {}: {}", quote(path), cause);
 }
 
 std::optional<std::string_view> LineReader::next() {

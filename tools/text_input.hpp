@@ -29,6 +29,9 @@ class TextDecoder {
 
 inline constexpr u64 kLongestLine = u64{1} << 20;
 
+// A whole file of at most 16 MiB, decoded.
+std::string read_text_file(const std::string& path);
+
 class LineReader {
  public:
   explicit LineReader(int descriptor) : descriptor_(descriptor) {}

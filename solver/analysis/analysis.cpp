@@ -2,7 +2,7 @@
 
 #include "solver/analysis/heap_sum.hpp"
 #include "solver/analysis/local_solution.hpp"
-#include "solver/support/errors.hpp"
+#include "solver/engines/unordered.hpp"
 
 namespace retronim {
 namespace {
@@ -35,7 +35,12 @@ Explained analyze(const std::shared_ptr<const Game>& game, Question question,
     sort_moves(moves);
   } else {
     const Columns usual{true, !game->has_cycles(), game->has_cycles()};
-    result = solve_locally(game, question, wanted.value_or(usual), job);
+    try {
+      result = solve_locally(game, question, wanted.value_or(usual), job);
+    } catch (const HasCycles&) {
+      if (wanted) throw;
+      result = solve_locally(game, question, {true, false, true}, job);
+    }
   }
   result->explanation.insert(0, game->picture(question));
   return *result;

@@ -21,6 +21,11 @@ std::vector<Value> search(const Game& game, const Space& space, Play play) {
         continue;
       }
       space.unrank(index, position);
+      if (!game.includes(position)) {
+        values[index] = {Outcome::NotAPosition};
+        known[index] = true;
+        continue;
+      }
       game.options(request, position, [&](PositionView option) {
         const Index child = space.rank(option);
         known[child] ? options.add(values[child]) : stack.push_back(child);
@@ -40,6 +45,10 @@ std::vector<Value> work_backward(const Game& game, const Space& space, Play play
   std::vector<u64> undecided(space.size());
   std::queue<Index> decided;
   space.for_each(0, space.size(), [&](Index index, PositionView position) {
+    if (!game.includes(position)) {
+      values[index].outcome = Outcome::NotAPosition;
+      return;
+    }
     game.options(request, position, [&](PositionView option) {
       parents[space.rank(option)].push_back(index);
       ++undecided[index];
@@ -63,8 +72,9 @@ std::vector<Value> work_backward(const Game& game, const Space& space, Play play
 
 }  // namespace
 
-std::vector<Value> solve_plainly(const Game& game, const Space& space, Play play) {
-  return game.has_cycles() ? work_backward(game, space, play) : search(game, space, play);
+std::vector<Value> solve_plainly(const Game& game, const Space& space, Play play, bool may_cycle) {
+  return may_cycle || game.has_cycles() ? work_backward(game, space, play)
+                                        : search(game, space, play);
 }
 
 }  // namespace retronim

@@ -8,7 +8,8 @@
 
 namespace retronim {
 
-// The value of every position, in index order.
-std::vector<Value> solve_plainly(const Game& game, const Space& space, Play play);
+// The value of every position, in index order. With cycles there are no Grundy values.
+std::vector<Value> solve_plainly(const Game& game, const Space& space, Play play,
+                                 bool may_cycle = false);
 
 }  // namespace retronim

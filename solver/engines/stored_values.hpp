@@ -28,6 +28,18 @@ class StoredValues {
     return reinterpret_cast<T*>(arrays_[column].data());
   }
 
+  // Stores whichever of these it has an array for. Outcomes must not be packed.
+  void set(Index index, u32 grundy, u32 liking) const {
+    const auto put = [&](Column column, u32 value) {
+      if (widths_[column] == 0) return;
+      with_type_of_width(widths_[column],
+                         [&]<class T>(T) { array<T>(column)[index] = static_cast<T>(value); });
+    };
+    put(Column::Outcome, Liking<u32>::is_p(liking) ? 1 : 0);
+    put(Column::Grundy, grundy);
+    put(Column::Remoteness, liking);  // a narrower liking is the low bits of a wider one
+  }
+
   void read(Column column, Index first, u64 count, Values& out) const;
   Solved solved_below(Index end) const;
 

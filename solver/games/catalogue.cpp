@@ -7,7 +7,8 @@
 namespace retronim {
 
 GameMaker make_nim, make_subtraction, make_all_but, make_wythoff, make_poker, make_shared_poker,
-    make_northcott, make_retreating_northcott, make_pocket, make_silver_dollar;
+    make_northcott, make_retreating_northcott, make_pocket, make_silver_dollar, make_moore,
+    make_exact, make_slow, make_circular, make_vector_moves;
 
 std::span<const CatalogueEntry> catalogue() {
   static const std::vector<CatalogueEntry> entries = {
@@ -49,6 +50,16 @@ std::span<const CatalogueEntry> catalogue() {
        "pocket --squares 10"},
       {"silver-dollar", make_silver_dollar, "the same, with no pocket",
        "silver-dollar --squares 14 --coins 4"},
+      {"moore:K", make_moore, "lower at most K heaps, each by any amount",
+       "moore:2 --heaps 4 --max 7"},
+      {"exact:K", make_exact, "lower exactly K heaps, each by any amount",
+       "exact:2 --heaps 4 --max 7"},
+      {"slow:K", make_slow, "take one from each of exactly K heaps", "slow:2 --heaps 4 --max 7"},
+      {"circular:K", make_circular,
+       "take at least one in all from K neighbouring heaps on a circle",
+       "circular:2 --heaps 4 --max 7"},
+      {"moves:LIST", make_vector_moves, "subtract a listed vector, or with * any multiple of it",
+       "'moves:(1,0)*,(0,1)*,(2,1),(1,2)' --max 40"},
   };
   return entries;
 }

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 
+#include "solver/games/face_moves.hpp"
 #include "solver/games/graph.hpp"
 #include "solver/games/line_move.hpp"
 #include "solver/spaces/box.hpp"
@@ -20,12 +21,15 @@ struct Question {
   Position position;
   Play play = Play::Normal;
   std::optional<u64> squares;  // the length of a lane, which no position shows
+  std::vector<u64> max;        // the box of a rule file whose moves can raise a coordinate
 };
 
 struct Explained {
   Answer answer;
   std::string explanation;  // whole lines
 };
+
+struct RuleFile;
 
 class Game {
  public:
@@ -52,7 +56,15 @@ class Game {
     return std::nullopt;
   }
 
-  // For the tier and cycle engines.
+  // For the face engine.
+  virtual std::optional<FaceMoves> face_moves(u64 /*heaps*/) const { return std::nullopt; }
+
+  // A rule file may leave positions out of its space, and does not say whether it has cycles.
+  virtual const RuleFile* rule_file() const { return nullptr; }
+  virtual bool leaves_out() const { return false; }
+  virtual bool includes(PositionView /*position*/) const { return true; }
+
+  // For the other engines.
   virtual std::unique_ptr<Graph> graph(const Space& space) const {
     return std::make_unique<Graph>(*this, space);
   }

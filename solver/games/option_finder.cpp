@@ -22,7 +22,7 @@ u64 OptionFinder::estimate_total() const {
                            position);
     if (moves_) {
       for (const LineMove& move : *moves_) options += move.count_from(position);
-    } else {
+    } else if (problem_.game->includes(position)) {
       for_each(position, [&](Index) { ++options; });
     }
   }

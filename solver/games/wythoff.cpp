@@ -1,20 +1,15 @@
 // Wythoff's game: take any number from one of two heaps, or the same number from both.
+#include "solver/games/box_game.hpp"
 #include "solver/games/catalogue.hpp"
-#include "solver/spaces/sorted_box.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/theory/wythoff_pairs.hpp"
 
 namespace retronim {
 namespace {
 
-class Wythoff : public Game {
+class Wythoff : public BoxGame {
  public:
   std::string name() const override { return "wythoff"; }
-
-  std::unique_ptr<Space> space(const SpaceRequest& request) const override {
-    request.allow_only({"--heaps", "--max", "--sorted"}, name());
-    return make_box(requested_bounds(request, 2, name()), request.sorted);
-  }
 
   void options(const SpaceRequest& /*space*/, PositionView position,
                PositionSink emit) const override {
@@ -31,12 +26,6 @@ class Wythoff : public Game {
 
   std::unique_ptr<Theorem> theorem(const Space& /*space*/, Play play) const override {
     return wythoff_theorem(play);
-  }
-
-  SpaceRequest space_around(const Question& question) const override {
-    reject_position(*this, question.position,
-                    bounds_objection(question.position, Position(2, kHuge)));
-    return {.heaps = 2, .max = question.position};
   }
 
   // Each row, column and diagonal holds just one P-position.
@@ -62,6 +51,9 @@ class Wythoff : public Game {
         difference, smaller, x, for_x, y, for_y);
     return result;
   }
+
+ private:
+  std::optional<u64> fixed_heaps() const override { return 2; }
 };
 
 }  // namespace

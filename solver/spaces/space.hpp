@@ -61,6 +61,9 @@ class Space {
   // The dimensions of the table's datasets.
   virtual std::vector<u64> shape() const { return {size()}; }
 
+  // Whether positions are lists of any length, and not tuples.
+  virtual bool varies_in_length() const { return false; }
+
   // If positions go by their total: where each total begins, and then the size.
   virtual std::span<const u64> total_starts() const { return {}; }
 

@@ -55,6 +55,13 @@ void Strip::unrank(Index index, Position& position) const {
   for (size_t i = 0; i < position.size(); ++i) position[i] += 1 + i;
 }
 
+void Strip::step(Index index, Position& position) const {
+  if (index + 1 == starts_[position.size() + 1]) return unrank(index + 1, position);
+  size_t i = 0;
+  for (; i + 1 < position.size() && position[i] + 1 == position[i + 1]; ++i) position[i] = i + 1;
+  ++position[i];
+}
+
 void Strip::tidy(Position& position) const { std::ranges::sort(position); }
 
 }  // namespace retronim

@@ -19,9 +19,11 @@ class Strip : public Space {
   std::vector<std::string> coordinates() const override { return {"position"}; }
   SpaceRequest request() const override { return {.squares = squares_, .coins = most_coins_}; }
   u64 size() const override { return starts_.back(); }
+  bool varies_in_length() const override { return true; }
   std::string objection(PositionView position) const override;
   Index rank(PositionView position) const override;
   void unrank(Index index, Position& position) const override;
+  void step(Index index, Position& position) const override;
   void tidy(Position& position) const override;
 
  private:

@@ -48,6 +48,20 @@ void Sums::unrank(Index index, Position& position) const {
   std::ranges::reverse(position);
 }
 
+// Raises the first heap, after the smallest, that can be, and breaks those before it into ones.
+void Sums::step(Index /*index*/, Position& position) const {
+  if (position.size() < 2) return position.assign(total_of(position) + 1, 1);
+  size_t raised = 1;
+  u64 ones = position[0] - 1;
+  for (; raised + 1 < position.size() && position[raised] == position[raised + 1]; ++raised)
+    ones += position[raised];
+  ++position[raised];
+  if (ones < raised)
+    position.erase(position.begin(), position.begin() + static_cast<i64>(raised - ones));
+  if (ones > raised) position.insert(position.begin(), ones - raised, 1);
+  std::fill_n(position.begin(), ones, 1);
+}
+
 void Sums::tidy_sum(Position& position) {
   std::erase(position, 0);
   std::ranges::sort(position);

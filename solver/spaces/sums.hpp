@@ -23,9 +23,11 @@ class Sums : public Space {
   SpaceRequest request() const override { return {.total = total_}; }
   u64 size() const override { return starts_.back(); }
   std::span<const u64> total_starts() const override { return starts_; }
+  bool varies_in_length() const override { return true; }
   std::string objection(PositionView position) const override;
   Index rank(PositionView position) const override;
   void unrank(Index index, Position& position) const override;
+  void step(Index index, Position& position) const override;
   void tidy(Position& position) const override { tidy_sum(position); }
 
   // Drops empty heaps and sorts the others.

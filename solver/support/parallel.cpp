@@ -21,6 +21,11 @@ void with_threads(unsigned threads, FunctionRef<void()> work) {
 
 unsigned thread_count() { return static_cast<unsigned>(tbb::this_task_arena::max_concurrency()); }
 
+unsigned thread_number() {
+  return static_cast<unsigned>(std::max(0, tbb::this_task_arena::current_thread_index())) %
+         kMaxThreads;
+}
+
 void parallel_for(u64 count, FunctionRef<void(u64)> work) {
   if (count == 1) return work(0);
   // An isolated context: otherwise an exception in a sibling task would cancel this loop, and the

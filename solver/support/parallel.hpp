@@ -13,6 +13,8 @@
 
 namespace retronim {
 
+inline constexpr unsigned kMaxThreads = 1024;
+
 // How many threads this process may use, given its CPU affinity.
 unsigned available_threads();
 
@@ -21,6 +23,9 @@ void with_threads(unsigned threads, FunctionRef<void()> work);
 
 // How many threads the calling code runs on.
 unsigned thread_count();
+
+// A number below kMaxThreads that no other thread of the same work has at the moment.
+unsigned thread_number();
 
 // Calls `work(i)` for every i < count. Each call is a task of its own.
 void parallel_for(u64 count, FunctionRef<void(u64)> work);

@@ -201,17 +201,18 @@ std::string lower_case(std::string_view text) {
   return lowered;
 }
 
-std::string quote(std::string_view text) {
-  constexpr size_t kLongest = 160;
-  size_t shown = std::min(text.size(), kLongest);
+std::string one_line(std::string_view text, size_t longest) {
+  size_t shown = std::min(text.size(), longest);
   while (shown > 0 && shown < text.size() && (text[shown] & 0xC0) == 0x80) --shown;  // UTF-8
-  std::string quoted = "'";
+  std::string line;
   for (const char c : text.substr(0, shown)) {
     const auto byte = static_cast<u8>(c);
-    quoted += byte < 0x20 || byte == 0x7F ? fmt::format("\\x{:02x}", byte) : std::string(1, c);
+    line += byte < 0x20 || byte == 0x7F ? fmt::format("\\x{:02x}", byte) : std::string(1, c);
   }
-  return quoted + (shown < text.size() ? "...'" : "'");
+  return line + (shown < text.size() ? "..." : "");
 }
+
+std::string quote(std::string_view text) { return "'" + one_line(text) + "'"; }
 
 std::string suggestion(std::string_view typed, std::span<const std::string> names) {
   if (typed.empty() || typed.size() > 64) return "";

@@ -36,7 +36,10 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 
-// A user's text inside a message: in quotes, on one line, and cut short if it is long.
+// A user's text inside a message: on one line, and cut short if it is long.
+std::string one_line(std::string_view text, size_t longest = 160);
+
+// The same, in quotes.
 std::string quote(std::string_view text);
 
 // "; did you mean 'nim'?" for the name nearest to `typed`, or "" if none is near.

@@ -13,10 +13,12 @@ PAGES = [page.relative_to(ROOT) for page in [ROOT / "README.md", *sorted(ROOT.gl
 def test_the_manual_shows_what_the_program_prints(page):
     for session in code_blocks(page, "console"):
         for step in ("\n" + session).split("\n$ ")[1:]:
-            command, _, shown = step.partition("\n")
+            command, *shown = step.splitlines()
+            while shown and shown[0].startswith("> "):
+                command += "\n" + shown.pop(0)[2:]
             printed = subprocess.run(
                 ["bash", "-c", f'retronim() {{ "$PROGRAM" "$@"; }}; {command}'], text=True,
                 env={"PROGRAM": PROGRAM, "PATH": os.environ["PATH"]}, stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT).stdout
-            for line in shown.splitlines():
+            for line in shown:
                 assert line.strip() in ("", "...") or line in printed.splitlines(), command

@@ -19,9 +19,14 @@ namespace {
 
 // Each game is tried on all of these that it accepts.
 std::vector<SpaceRequest> small_spaces() {
-  std::vector<SpaceRequest> spaces = {
-      {.total = 0},          {.total = 13},  {.max = {40}},  {.max = {9, 14}},
-      {.max = {3, 0, 4, 2}}, {.squares = 0}, {.squares = 9}, {.squares = 15, .coins = 3}};
+  std::vector<SpaceRequest> spaces = {{.total = 0},
+                                      {.total = 13},
+                                      {.heaps = 1, .max = {40}},
+                                      {.max = {9, 14}},
+                                      {.max = {3, 0, 4, 2}},
+                                      {.squares = 0},
+                                      {.squares = 9},
+                                      {.squares = 15, .coins = 3}};
   for (const bool sorted : {false, true}) {
     spaces.push_back({.heaps = 2, .max = {20}, .sorted = sorted});
     spaces.push_back({.heaps = 4, .max = {4}, .sorted = sorted});
@@ -32,8 +37,20 @@ std::vector<SpaceRequest> small_spaces() {
 }
 
 std::vector<std::string> game_names() {
-  std::vector<std::string> names = {"0.123", "0.[3]", "0.3[03]", "0.2[12]", "{2+}!.0", "0.*=3"};
-  for (const CatalogueEntry& entry : catalogue()) names.emplace_back(split(entry.example, ' ')[0]);
+  std::vector<std::string> names = {"0.123",
+                                    "0.[3]",
+                                    "0.3[03]",
+                                    "0.2[12]",
+                                    "{2+}!.0",
+                                    "0.*=3",
+                                    "moore:3",
+                                    "exact:3",
+                                    "circular:3",
+                                    "exact:1",
+                                    "moves:(2,0,1,0)*,(0,1,0,0),(0,0,0,1)*"};
+  for (const CatalogueEntry& entry : catalogue()) {
+    std::erase(names.emplace_back(split(entry.example, ' ')[0]), '\'');
+  }
   return names;
 }
 

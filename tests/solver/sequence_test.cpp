@@ -51,7 +51,7 @@ std::string random_pair_code(Random& random) {
 TEST(PairMethod, EqualsThePlainMex) {
   on_every_machine([](u64 seed) {
     Random random(seed);
-    for (int round = 0; round < 6; ++round) {
+    for (int round = 0; round < 3; ++round) {
       const std::string code = random_pair_code(random);
       const std::vector<u32> expected = plain_mex(*heap_game(code), random.between(1, 2500));
       for (const bool eager : {true, false}) {

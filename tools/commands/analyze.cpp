@@ -1,6 +1,6 @@
 #include "solver/analysis/analysis.hpp"
-#include "solver/games/catalogue.hpp"
 #include "solver/support/errors.hpp"
+#include "solver/support/text.hpp"
 #include "tools/command.hpp"
 #include "tools/display.hpp"
 #include "tools/options.hpp"
@@ -13,14 +13,18 @@ Exit analyze_positions(const Arguments& arguments, Context& context) {
   const std::span<const std::string> operands = arguments.operands();
   if (operands.size() < 2)
     throw UsageError("a game and a position are needed, as in: analyze nim 3,7,8");
-  const std::shared_ptr<const Game> game = parse_game(operands[0]);
+  const std::shared_ptr<const Game> game = game_from(operands[0], arguments);
   const Play play = play_from(arguments);
+  std::vector<u64> max;
+  if (const auto bounds = arguments.text("max")) max = parse_numbers(*bounds, "--max");
+  if (!max.empty() && game->rule_file() == nullptr)
+    throw UsageError("--max goes only with a rule file");
   std::optional<Columns> columns;
   if (const auto values = arguments.text("values")) columns = parse_columns(*values);
 
   for (Position& position : parse_position_arguments(operands.subspan(1), false)) {
-    const Explained result = analyze(game, {std::move(position), play, arguments.number("squares")},
-                                     columns, context.job);
+    const Explained result = analyze(
+        game, {std::move(position), play, arguments.number("squares"), max}, columns, context.job);
     std::string text;
     if (!context.json) {
       append_answer_text(text, result.answer, grundy_name(*game, play));
@@ -48,6 +52,8 @@ Command analyze_command() {
           "Answers by theorem where one applies, for heaps up to 2^63. Otherwise it solves "
           "what can follow from the position, or says at once what that would need.",
       .options = {kMisereOption,
+                  kSetOption,
+                  {"max", "N[,N..]", "the box of a rule file whose moves can raise a coordinate"},
                   {"explain", "", "show why"},
                   {"squares", "N", "the length of a lane in Northcott's game"},
                   {"values", "V[,V..]",

@@ -29,6 +29,8 @@ Exit games(const Arguments& arguments, Context& context) {
       text += fmt::format("{:{}}{}\n", "", kIndent + 2, example);
     }
   }
+  if (!context.json)
+    text += labelled_paragraph("FILE.lua", kIndent, "your own rules; see docs/rules.md");
   context.print(text);
   return Exit::Done;
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "solver/games/rule_file.hpp"
 #include "solver/support/text.hpp"
 #include "storage/table.hpp"
 #include "tools/command.hpp"
@@ -17,6 +18,8 @@ Attributes other_attributes(const Table& table) {
   std::erase_if(others, [&](const Attribute& attribute) {
     return attribute.name.starts_with("theory_") || std::ranges::count(kShown, attribute.name) > 0;
   });
+  if (const RuleFile* file = table.problem().game->rule_file())
+    others.push_back({"source", file->source});
   std::vector<std::string> values;
   for (const Column column : listed(table.columns())) values.emplace_back(name_of(column));
   others.push_back({"values", values});
@@ -25,7 +28,12 @@ Attributes other_attributes(const Table& table) {
 
 struct AsText {
   std::string operator()(u64 number) const { return std::to_string(number); }
-  std::string operator()(const std::string& text) const { return text; }
+  std::string operator()(const std::string& text) const {
+    std::vector<std::string> lines;
+    for (const std::string_view line : split(trim(text), '\n'))
+      lines.push_back(one_line(line, line.size()));
+    return join(lines, "\n" + std::string(17, ' '));
+  }
   std::string operator()(const auto& list) const { return join(list, ","); }
 };
 

@@ -1,7 +1,6 @@
 #include "solver/analysis/period.hpp"
 
 #include "solver/engines/sequence/engine.hpp"
-#include "solver/games/catalogue.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
 #include "storage/file.hpp"
@@ -67,7 +66,7 @@ std::string as_text(const PeriodResult& result,
 }
 
 Exit period(const Arguments& arguments, Context& context) {
-  const std::shared_ptr<const Game> game = parse_game(arguments.operand("the game"));
+  const std::shared_ptr<const Game> game = game_from(arguments.operand("the game"), arguments);
   const auto* heap_game = dynamic_cast<const HeapGame*>(game.get());
   if (heap_game == nullptr)
     throw UsageError("{} has no one-heap sequence; its heaps are not separate games", game->name());

@@ -20,7 +20,9 @@ class Batch {
         room_(std::min(context.job.memory / 4, u64{1} << 28)) {}
 
   void add(Position position) {
-    const std::string objection = table_.space().objection(position);
+    std::string objection = table_.space().objection(position);
+    if (objection.empty() && !table_.problem().game->includes(position))
+      objection = "the rule file's `valid` rejects it";
     if (!objection.empty()) {
       throw UsageError("position {} is not in the table: {}", quote(format_position(position)),
                        objection);

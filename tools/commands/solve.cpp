@@ -1,4 +1,4 @@
-#include "solver/games/catalogue.hpp"
+#include "solver/engines/unordered.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
 #include "storage/tabulation.hpp"
@@ -44,21 +44,32 @@ void print_plan(const Problem& problem, const Tabulation& tabulation, Context& c
 
 Exit solve(const Arguments& arguments, Context& context) {
   const Stopwatch stopwatch;
-  Problem problem{parse_game(arguments.operand("the game"))};
+  Problem problem{game_from(arguments.operand("the game"), arguments)};
   problem.space = problem.game->space(space_from(arguments));
   problem.play = play_from(arguments);
-  const Columns columns = parse_columns(
-      arguments.text("values").value_or(problem.game->has_cycles() ? "remoteness" : "grundy"));
-  Tabulation tabulation(problem, columns, context.job.memory);
+  const Columns without_grundy = parse_columns("remoteness");
+  const auto values = arguments.text("values");
+  const Columns columns = !values && problem.game->has_cycles()
+                              ? without_grundy
+                              : parse_columns(values.value_or("grundy"));
   if (arguments.has("dry-run")) {
-    print_plan(problem, tabulation, context);
+    print_plan(problem, Tabulation(problem, columns, context.job.memory), context);
     return Exit::Done;
   }
 
   const auto path = arguments.text("output");
-  const Summary summary =
-      path ? tabulation.run(context.job, Destination{*path, arguments.has("force")})
-           : tabulation.run(context.job);
+  const auto run = [&](const Columns& stored) {
+    Tabulation tabulation(problem, stored, context.job.memory);
+    return path ? tabulation.run(context.job, Destination{*path, arguments.has("force")})
+                : tabulation.run(context.job);
+  };
+  Summary summary;
+  try {
+    summary = run(columns);
+  } catch (const HasCycles&) {
+    if (values) throw;
+    summary = run(without_grundy);
+  }
   if (context.json) {
     context.print(summary_json(problem, summary)
                       .add("seconds", stopwatch.seconds())
@@ -89,6 +100,7 @@ Command solve_command() {
                {"coins", "K", "at most K coins on the strip (default: any number)"},
                {"sorted", "", "keep one position for each order of interchangeable heaps or lanes"},
                kMisereOption,
+               kSetOption,
                {"values", "V[,V..]",
                 "any of outcome, grundy and remoteness (default: grundy, or remoteness in a game "
                 "with cycles); outcomes are "

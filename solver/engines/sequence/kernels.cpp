@@ -98,7 +98,8 @@ void or_flipped_rows(const u8* rows, std::span<const RowSource> sources, u32 bit
   for (const RowSource& source : sources) {
     for (size_t i = 0; i < bytes; ++i) {
       const u8 byte = *(rows + i - source.back);
-      out[i ^ source.byte_flip ^ 16 * block_flip] |= nibbles[0][byte & 15] | nibbles[1][byte >> 4];
+      u8& to = out[i ^ source.byte_flip ^ 16 * block_flip];
+      to = static_cast<u8>(to | nibbles[0][byte & 15] | nibbles[1][byte >> 4]);
     }
   }
 #else

@@ -1,0 +1,12 @@
+-- Fibonacci Nim: a move takes at most `limit`, and the next at most twice as many as this one.
+-- With --set factor=3, three times as many.
+local factor = params.factor or 2
+
+return {
+  coordinates = { "heap", "limit" },
+  moves = function(emit, heap, limit)
+    for take = 1, math.min(heap, limit) do
+      emit(heap - take, math.min(heap - take, factor * take))
+    end
+  end,
+}

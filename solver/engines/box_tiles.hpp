@@ -1,0 +1,62 @@
+// Cuts a box into slabs along its first axis, and those into tiles that run as a wavefront. So a
+// position is visited after all that are nowhere above it.
+#pragma once
+
+#include "solver/spaces/box.hpp"
+#include "solver/support/job.hpp"
+#include "solver/support/parallel.hpp"
+
+namespace retronim {
+
+struct BoxTile {
+  const Box& box;
+  Position low;
+  Position high;  // exclusive
+
+  // Calls `visit(index, position)` in index order.
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    for (Position at = low;;) {
+      for (Index index = box.Box::rank(at); at.back() < high.back(); ++at.back())
+        visit(index++, PositionView(at));
+      size_t axis = at.size() - 1;
+      do {
+        at[axis] = low[axis];
+        if (axis-- == 0) return;
+      } while (++at[axis] == high[axis]);
+    }
+  }
+};
+
+// Visits the slab of about `positions` that starts at index `first`, and returns where it ends.
+inline Index sweep_slab(const Box& box, Index first, u64 positions, const Job& job,
+                        FunctionRef<void(const BoxTile&)> visit) {
+  const u64 plane = box.size() / (box.max()[0] + 1);
+  BoxTile slab{box, Position(box.heaps()), box.shape()};
+  slab.low[0] = first / plane;
+  slab.high[0] = std::min(slab.high[0], slab.low[0] + std::max<u64>(4, positions / plane));
+
+  Position sides(box.heaps());
+  u64 volume = 1;
+  for (size_t i = 0; i < sides.size(); ++i) volume *= sides[i] = slab.high[i] - slab.low[i];
+  for (const u64 wanted = std::max<u64>(256, volume / 128 / thread_count()); volume > wanted;) {
+    u64& longest = *std::ranges::max_element(sides);
+    volume = volume / longest * divide_up(longest, 2);
+    longest = divide_up(longest, 2);
+  }
+  Position grid(box.heaps());
+  for (size_t i = 0; i < grid.size(); ++i)
+    grid[i] = divide_up(slab.high[i] - slab.low[i], sides[i]);
+  wavefront(grid, [&](u64 cell) {
+    job.throw_if_stopped();
+    BoxTile tile = slab;
+    for (size_t i = grid.size(); i-- > 0; cell /= grid[i]) {
+      tile.low[i] += cell % grid[i] * sides[i];
+      tile.high[i] = std::min(tile.high[i], tile.low[i] + sides[i]);
+    }
+    visit(tile);
+  });
+  return slab.high[0] * plane;
+}
+
+}  // namespace retronim

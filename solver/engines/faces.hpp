@@ -1,0 +1,18 @@
+// The face engine: boxes in which a move lowers several heaps at once.
+//
+// Such a position has as many options as the product of its heaps. But as in the lines engine, each
+// line keeps a summary of what it has met, and here lines also feed each other. So a position costs
+// one step for each FaceLine, however large its heaps are.
+//
+// Contract: the FaceMoves give exactly the options of every position.
+#pragma once
+
+#include "solver/engines/engine.hpp"
+#include "solver/games/face_moves.hpp"
+#include "solver/spaces/box.hpp"
+
+namespace retronim {
+
+std::unique_ptr<Engine> make_face_engine(const Box& box, FaceMoves moves, const Task& task);
+
+}  // namespace retronim

@@ -1,0 +1,23 @@
+// What the games that are played only on boxes have in common.
+#pragma once
+
+#include "solver/games/game.hpp"
+
+namespace retronim {
+
+class BoxGame : public Game {
+ public:
+  std::unique_ptr<Space> space(const SpaceRequest& request) const override;
+  SpaceRequest space_around(const Question& question) const override;
+
+ protected:
+  // If the game does not fix the number of heaps, the user must give it.
+  virtual std::optional<u64> fixed_heaps() const { return std::nullopt; }
+  virtual u64 least_heaps() const { return 1; }
+  virtual bool interchangeable(u64 /*heaps*/) const { return true; }
+};
+
+// The K of moore:K and its like.
+u64 parse_heap_count(std::string_view text, std::string_view family);
+
+}  // namespace retronim

@@ -1,0 +1,49 @@
+// A user's formula over positions, evaluated for many at once. docs/rules.md gives the language.
+#pragma once
+
+#include "solver/games/game.hpp"
+#include "solver/lua/sandbox.hpp"
+#include "solver/support/job.hpp"
+
+namespace retronim {
+
+struct FormulaText {
+  std::string subject;  // starts each message: "--p"
+  std::string source;
+  bool is_chunk = false;  // statements that return the value, and not one expression
+};
+
+class Formula {
+ public:
+  enum class Kind : u8 { Truth, Number };
+
+  static constexpr double kNone = -1;  // for nil, or for a position that was passed over
+
+  // `visible` are the columns that it may mention. Throws a UsageError if it is wrong.
+  Formula(FormulaText text, Kind kind, const Problem& problem, const Columns& visible,
+          const Job& job);
+  ~Formula();
+
+  // Gives each position of the block 0 or 1 for a truth, else its number. Only those whose entry in
+  // `results` is 1 are evaluated. May be called from several threads at once.
+  void evaluate(const Block& block, std::span<double> results) const;
+
+ private:
+  class Evaluator;
+
+  void choose_inputs(const Columns& visible);
+  void compute_one_heap(const Job& job);
+
+  FormulaText text_;
+  Kind kind_;
+  Problem problem_;
+  std::string guarded_;
+  std::vector<std::string> mentioned_;
+  bool declares_ = false;
+  std::vector<std::string> coordinates_;  // the names of the leading entries that it needs
+  std::vector<std::string> others_;       // of total, outcome, grundy, remoteness and pos
+  std::vector<u32> one_heap_;
+  lua::PerThread<Evaluator> evaluators_;
+};
+
+}  // namespace retronim

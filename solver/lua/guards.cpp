@@ -1,0 +1,212 @@
+#include "solver/lua/guards.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+#include <vector>
+
+#include "solver/support/errors.hpp"
+#include "solver/support/text.hpp"
+
+namespace retronim::lua {
+namespace {
+
+struct Token {
+  enum Kind : u8 { Name, Literal, Other } kind;
+  std::string text;
+  std::string line_breaks;  // before it
+};
+
+bool among(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool in_name(char c) {
+  return is_digit(c) || c == '_' || (c | 0x20) - 'a' + 0U < 26 || static_cast<u8>(c) > 127;
+}
+
+// The length of the [==[ .. ]==] that `text` starts with, or 0.
+size_t long_bracket(std::string_view text) {
+  const size_t level = text.find_first_not_of('=', 1);
+  if (!text.starts_with('[') || level == std::string_view::npos || text[level] != '[') return 0;
+  return std::min(text.size(), text.find("]" + std::string(level - 1, '=') + "]") + level + 1);
+}
+
+Token read_token(std::string_view text) {
+  size_t length = 1;
+  const auto token = [&](Token::Kind kind) {
+    return Token{kind, std::string(text.substr(0, length))};
+  };
+  if (is_digit(text[0]) || (text[0] == '.' && text.size() > 1 && is_digit(text[1]))) {
+    const char exponent = text.size() > 1 && (text[1] | 0x20) == 'x' ? 'p' : 'e';
+    while (length < text.size() &&
+           (in_name(text[length]) || text[length] == '.' ||
+            (among(text.substr(length, 1), {"+", "-"}) && (text[length - 1] | 0x20) == exponent))) {
+      ++length;
+    }
+    Token number = token(Token::Literal);
+    if (std::strtod(number.text.c_str(), nullptr) >= 0x1p53 ||
+        among(lower_case(number.text).substr(length - 1), {"l", "i"})) {
+      throw UsageError("{} cannot be exact; numbers must be plain, and stay below 2^53",
+                       number.text);
+    }
+    return number;
+  }
+  if (in_name(text[0])) {
+    while (length < text.size() && in_name(text[length])) ++length;
+    const std::string_view word = text.substr(0, length);
+    if (among(word, {"nil", "true", "false"})) return token(Token::Literal);
+    return token(
+        among(word, {"and", "break", "do", "else", "elseif", "end", "for", "function", "goto", "if",
+                     "in", "local", "not", "or", "repeat", "return", "then", "until", "while"})
+            ? Token::Other
+            : Token::Name);
+  }
+  if (text[0] == '"' || text[0] == '\'') {
+    while (length < text.size() && text[length] != text[0])
+      length += text[length] == '\\' ? 2U : 1U;
+    ++length;
+    return token(Token::Literal);
+  }
+  if ((length = long_bracket(text)) > 0) return token(Token::Literal);
+  length = text.starts_with("...")                                          ? 3
+           : among(text.substr(0, 2), {"==", "~=", "<=", ">=", "..", "::"}) ? 2
+                                                                            : 1;
+  return token(length == 3 ? Token::Literal : Token::Other);
+}
+
+std::vector<Token> tokens_of(std::string_view text) {
+  std::vector<Token> tokens;
+  std::string line_breaks;
+  while (!text.empty()) {
+    size_t blank = text[0] <= ' ' && text[0] >= 0 ? 1 : 0;
+    if (text.starts_with("--")) {
+      blank = long_bracket(text.substr(2)) + 2;
+      if (blank == 2) blank = std::min(text.size(), text.find('\n'));
+    }
+    line_breaks.append(static_cast<size_t>(std::ranges::count(text.substr(0, blank), '\n')), '\n');
+    if (blank == 0) {
+      tokens.push_back(read_token(text));
+      tokens.back().line_breaks = std::exchange(line_breaks, "");
+    }
+    text.remove_prefix(blank > 0 ? blank : tokens.back().text.size());
+  }
+  tokens.push_back({Token::Other, ""});
+  return tokens;
+}
+
+// Parses expressions, and copies what lies between them.
+class Rewriter {
+ public:
+  explicit Rewriter(std::string_view source) : tokens_(tokens_of(source)) {}
+
+  Guarded run() {
+    result_.source = copy_until("");
+    return result_;
+  }
+
+ private:
+  static constexpr int kUnary = 7;
+
+  const std::string& next() const { return tokens_[at_].text; }
+
+  std::string take() {
+    const Token& token = tokens_[at_];
+    at_ = std::min(at_ + 1, tokens_.size() - 1);
+    return token.line_breaks + token.text + " ";
+  }
+
+  static int binding(std::string_view operation) {
+    if (operation == "^")
+      throw UsageError("^ is a power in Lua; write xor(a, b) for XOR, or pow(a, b) for a power");
+    if (among(operation, {"or", "and"})) return operation == "or" ? 1 : 2;
+    if (among(operation, {"<", ">", "<=", ">=", "==", "~="})) return 3;
+    if (among(operation, {"..", "+", "-"})) return operation == ".." ? 4 : 5;
+    return among(operation, {"*", "/", "%"}) ? 6 : 0;
+  }
+
+  // Copies through the `closer` that matches an opener just taken.
+  std::string copy_until(std::string_view closer) {
+    std::string out;
+    while (next() != closer && !next().empty()) {
+      if (tokens_[at_].kind != Token::Other ||
+          among(next(), {"(", "{", "-", "#", "not", "function"})) {
+        out += expression(0);
+        continue;
+      }
+      const std::string word = next();
+      result_.declares |= among(word, {"local", "for", "="});
+      out += take();
+      if (among(word, {"if", "elseif", "while", "until"})) out += "_test(" + expression(0) + ") ";
+      if (among(word, {"if", "do", "["})) out += copy_until(word == "[" ? "]" : "end");
+    }
+    return out + take();
+  }
+
+  std::string primary() {
+    const Token::Kind kind = tokens_[at_].kind;
+    const std::string word = next();
+    std::string out = take();
+    if (kind == Token::Name) result_.names.insert(word);
+    if (word == "function") {
+      result_.declares = true;
+      return out + copy_until("end");
+    }
+    if (among(word, {"(", "{"})) out += copy_until(word == "(" ? ")" : "}");
+    while ((kind == Token::Name || word == "(") && among(next(), {".", ":", "(", "[", "{"})) {
+      const std::string suffix = next();
+      out += take();
+      out += suffix == "("   ? copy_until(")")
+             : suffix == "[" ? copy_until("]")
+             : suffix == "{" ? copy_until("}")
+                             : take();
+    }
+    return out;
+  }
+
+  std::string operand() {
+    if (!among(next(), {"not", "-", "#"})) return primary();
+    const bool negates = next() == "not";
+    const std::string sign = take();
+    const std::string inner = expression(kUnary);
+    return negates ? sign.substr(0, sign.find('n')) + "_not(" + inner + ") " : sign + inner;
+  }
+
+  std::string expression(int above) {
+    std::string left = operand();
+    for (std::string before; binding(next()) > above;) {
+      const std::string operation = next();
+      const std::string sign = take();
+      const std::string right = expression(binding(operation));
+      if (binding(operation) == 3 && binding(before) == 3) {
+        throw UsageError("comparisons do not chain in Lua; join them with 'and'");
+      }
+      // In `condition and x or y`, x is a value and may well be 0.
+      if (operation == "and" || (operation == "or" && before != "and"))
+        left = "_test(" + left + ") ";
+      if (among(operation, {"==", "~="})) {
+        left = fmt::format("({}_same(({}),{}({}))) ", operation == "==" ? "" : "not ", left,
+                           sign.substr(0, sign.size() - 3), right);
+      } else if (operation == "%") {
+        left = fmt::format("(_whole({}){}_whole({})) ", left, sign, right);
+      } else {
+        left = fmt::format(
+            fmt::runtime(among(operation, {"+", "-", "*"}) ? "_exact({}{}{}) " : "{}{}{}"), left,
+            sign, right);
+      }
+      before = operation;
+    }
+    return left;
+  }
+
+  std::vector<Token> tokens_;
+  size_t at_ = 0;
+  Guarded result_;
+};
+
+}  // namespace
+
+Guarded add_guards(std::string_view source) { return Rewriter(source).run(); }
+
+}  // namespace retronim::lua

@@ -1,0 +1,237 @@
+// The names that a user's Lua code sees, and the means to keep it from holding state.
+//
+// Each thread has its own Lua state, so anything remembered between calls would make results depend
+// on the threads. After the code has loaded, all its tables become read-only proxies, and code that
+// assigns to a variable that outlives a call is refused.
+#include "solver/lua/sandbox.hpp"
+
+namespace retronim::lua {
+
+const std::string_view kPrelude = R"lua(
+local util = require("jit.util")
+local floor, bxor, band = math.floor, bit.bxor, bit.band
+string.dump = nil  -- strings reach this table through their metatable
+
+-- Raises an error at the innermost line of the user's code.
+local function fail(message)
+  for level = 2, 30 do
+    local frame = debug.getinfo(level, "Sl")
+    if frame and frame.source == "=line" then error("line:" .. frame.currentline .. ": " .. message, 0) end
+  end
+  error(message, 0)
+end
+
+local function show(value)
+  if type(value) == "number" then return string.format("%.17g", value) end
+  if type(value) == "string" then return "the text '" .. value .. "'" end
+  return (value == nil or type(value) == "boolean") and tostring(value) or "a " .. type(value)
+end
+
+local function exact(x)
+  if type(x) == "number" and not (x > -2^53 and x < 2^53) then
+    fail(show(x) .. " is too large to be exact; numbers must stay below 2^53")
+  end
+  return x
+end
+
+local function natural(x, name)
+  if type(x) ~= "number" or x < 0 or floor(x) ~= x then
+    fail(name .. " needs whole numbers from 0 up, not " .. show(x))
+  end
+  return exact(x)
+end
+
+local function xor2(a, b)
+  natural(a, "xor") natural(b, "xor")
+  if a < 2^31 and b < 2^31 then return bxor(a, b) end
+  return bxor(floor(a / 2^26), floor(b / 2^26)) * 2^26 + bxor(a % 2^26, b % 2^26)
+end
+
+local function isqrt(n)
+  local root = floor(math.sqrt(natural(n, "isqrt")))
+  return root * root > n and root - 1 or root
+end
+
+local contents = {}  -- of each proxy
+local function opened(t) return contents[t] or t end
+
+local function xor(...)
+  local count, a, b, c, d = select("#", ...), ...
+  if count >= 2 and count <= 4 and type(a) == "number" then  -- without a loop, it compiles inline
+    return xor2(xor2(a, b), xor2(count < 3 and 0 or c, count < 4 and 0 or d))
+  end
+  local sum = 0
+  for i = 1, select("#", ...) do
+    local item = opened((select(i, ...)))
+    if type(item) == "table" then
+      for k = 1, #item do sum = xor2(sum, item[k]) end
+    else
+      sum = xor2(sum, item)
+    end
+  end
+  return sum
+end
+
+-- floor(n phi) = n + r for the largest r with r^2 + n r <= n^2. The estimate is off by at most 1,
+-- so the difference of the two sides is small, and 64-bit arithmetic that wraps gives it exactly.
+local function floor_phi(n)
+  local r = floor(natural(n, "floor_phi") * 0.6180339887498949) + 2
+  local whole = 0LL + n
+  while (0LL + r) * (whole + r) - whole * whole > 0 do r = r - 1 end
+  return exact(n + r)
+end
+
+local function stateful()
+  fail("this changes something that outlives the call, so results could depend on the threads; " ..
+       "use a local of the function")
+end
+
+local function writable(change)
+  return function(t, ...)
+    if contents[t] then stateful() end
+    return change(t, ...)
+  end
+end
+
+local names = {
+  assert = assert, error = error, select = select, tonumber = tonumber,
+  tostring = function(x) return type(x) == "string" and x or show(x) end,
+  type = function(x) return type(opened(x)) end,
+  ipairs = function(t) return ipairs(opened(t)) end,
+  next = function(t, key) return next(opened(t), key) end,
+  unpack = function(t, ...) return unpack(opened(t), ...) end,
+  xor = xor, isqrt = isqrt, floor_phi = floor_phi,
+  pow = function(base, power) return exact(base ^ power) end,
+  math = {}, bit = {}, string = {},
+  table = {
+    concat = function(t, ...) return table.concat(opened(t), ...) end,
+    insert = writable(table.insert), remove = writable(table.remove), sort = writable(table.sort),
+  },
+}
+function names.pairs(t) return names.next, t, nil end
+for name, item in pairs(math) do names.math[name] = not name:find("random") and item or nil end
+for name, item in pairs(string) do names.string[name] = item end
+names.math.pow = names.pow
+for _, name in ipairs({"band", "bor", "bxor", "bnot", "lshift", "rshift"}) do
+  local operation = bit[name]
+  names.bit[name] = function(a, b, ...)
+    local large = a >= 2^31 or (b or 0) >= 2^31 or name == "lshift" and a * 2^b >= 2^31 or
+                  name == "rshift" and b > 31
+    if large then fail("bit." .. name .. " is only exact below 2^31") end
+    if b == nil then return operation(a) end
+    if ... then return names.bit[name](operation(a, b), ...) end
+    return operation(a, b)
+  end
+end
+
+local ours = {}
+for _, item in pairs(names) do
+  for _, inner in pairs(type(item) == "table" and item or {item}) do ours[inner] = true end
+end
+
+local function unknown(_, name)
+  local hint = names.math[name] and "; did you mean math." .. name .. "?" or ""
+  if _G[name] then hint = "; the sandbox does not offer it" end
+  fail("unknown name '" .. tostring(name) .. "'" .. hint)
+end
+
+-- The opcodes that assign to an upvalue, learned from a function that uses them all.
+local assigns = {}
+do
+  local u
+  local function sample(x) u = x u = "text" u = 0.5 u = nil end
+  for at = 1, 4 do assigns[band(util.funcbc(sample, at), 255)] = true end
+end
+
+-- Refuses code that assigns to one of the variables `kept`.
+local function check_assignments(code, kept)
+  local info = util.funcinfo(code)
+  for at = 1, info.bytecodes - 1 do
+    local instruction = util.funcbc(code, at)
+    local name = assigns[band(instruction, 255)] and util.funcuvname(code, band(bit.rshift(instruction, 8), 255))
+    if kept[name] then
+      error("line:" .. util.funcinfo(code, at).currentline .. ": '" .. name .. "' would keep its value " ..
+            "between calls, so results could depend on the threads; make it a local of the function", 0)
+    end
+  end
+  for i = 1, info.gcconsts do
+    local constant = util.funck(code, -i)
+    if type(constant) == "proto" then check_assignments(constant, kept) end
+  end
+end
+
+local frozen = {}
+local function freeze(item)
+  if frozen[item] or ours[item] then return frozen[item] or item end
+  if type(item) == "table" then
+    local proxy, copy = newproxy(true), {}
+    frozen[item], contents[proxy] = proxy, copy
+    for key, value in pairs(item) do copy[freeze(key)] = freeze(value) end
+    local methods = getmetatable(proxy)
+    methods.__index, methods.__newindex = copy, stateful
+    methods.__len = function() return #copy end
+    return proxy
+  elseif type(item) == "function" then
+    frozen[item] = item
+    if debug.getinfo(item, "S").source ~= "=line" then error("an iterator may not be kept between calls", 0) end
+    local kept = {}
+    for i = 1, debug.getinfo(item, "u").nups do
+      local name, value = debug.getupvalue(item, i)
+      kept[name] = true
+      debug.setupvalue(item, i, freeze(value))
+    end
+    check_assignments(item, kept)
+  end
+  return item
+end
+
+local spellings = {
+  {"!=", "write ~= for 'not equal'"}, {"&&", "write 'and'"}, {"||", "write 'or'"},
+  {"//", "write math.floor(a / b)"}, {"**", "write pow(a, b)"}, {"+=", "write a = a + b"},
+  {"<<", "write bit.lshift(a, b)"}, {">>", "write bit.rshift(a, b)"}, {"&", "write bit.band(a, b)"},
+  {"|", "write bit.bor(a, b)"}, {"!", "write 'not'"}, {"?", "write: condition and a or b"},
+}
+
+local environment = setmetatable({}, {__index = setmetatable(names, {__index = unknown})})
+
+return {
+  fail = fail, show = show, exact = exact, natural = natural, names = names, opened = opened,
+
+  -- Adds one of our own to the names.
+  offer = function(name, item)
+    names[name] = item
+    if type(item) == "function" then ours[item] = true end
+  end,
+
+  compile = function(source)
+    if source:byte(1) == 27 then error("it is bytecode, and only source is accepted", 0) end
+    local chunk, message = load(source, "=line", "t", environment)
+    if chunk then return chunk end
+    local number = tonumber(message:match("^line:(%d+)")) or 0
+    for line in (source .. "\n"):gmatch("(.-)\n") do
+      number = number - 1
+      for _, spelling in ipairs(number == 0 and spellings or {}) do
+        if line:find(spelling[1], 1, true) then
+          error(message:match("^line:%d+") .. ": Lua has no " .. spelling[1] .. "; " .. spelling[2], 0)
+        end
+      end
+    end
+    error(message, 0)
+  end,
+
+  -- Makes all that the code has made so far, and `roots`, read-only.
+  freeze = function(roots)
+    local visible = {}
+    for _, source in ipairs({names, environment}) do
+      for name, item in pairs(source) do visible[name] = item end
+    end
+    for name, item in pairs(visible) do
+      visible[name], environment[name] = freeze(item), nil
+    end
+    setmetatable(environment, {__index = setmetatable(visible, {__index = unknown}), __newindex = stateful})
+    return freeze(roots)
+  end,
+}
+)lua";
+
+}  // namespace retronim::lua
