@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # Debian's names.
 build_packages=(
   g++ cmake ninja-build pkg-config libtbb-dev libboost-program-options-dev libhdf5-dev libhwy-dev
-  libdeflate-dev libxxhash-dev libfmt-dev nlohmann-json3-dev libluajit-5.1-dev
+  libdeflate-dev libxxhash-dev libfmt-dev nlohmann-json3-dev libluajit-5.1-dev libtomlplusplus-dev
 )
 # shellcheck disable=SC2034  # used by the scripts that source this
 test_packages=(
@@ -17,6 +17,8 @@ test_packages=(
 # install_packages PACKAGE..: installs those that are missing, where apt can.
 install_packages() {
   if [[ -n ${RETRONIM_NO_INSTALL:-} ]]; then return; fi
+  # An environment made from environment.yml has all that is needed.
+  if [[ -e ${CONDA_PREFIX:-/nowhere}/include/hwy ]]; then return; fi
   if ! command -v apt-get >/dev/null; then
     echo "This system has no apt. If the build fails, install its equivalents of these" >&2
     echo "Debian packages: $*" >&2

@@ -5,8 +5,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <filesystem>
+#include <random>
 #include <system_error>
 #include <utility>
 
@@ -101,11 +103,38 @@ void publish_file(const std::string& from, const std::string& to) {
 
 void discard_file(const std::string& path) { unlink(path.c_str()); }
 
+void write_whole_file(const std::string& path, std::string_view text) {
+  const std::string temporary = fmt::format("{}.{:08x}.partial", path, std::random_device()());
+  try {
+    File(temporary, O_WRONLY | O_CREAT | O_EXCL, path).write_at(0, bytes_of(text));
+    publish_file(temporary, path);
+  } catch (const FileError&) {
+    discard_file(temporary);
+    throw;
+  }
+}
+
+void make_folder(const std::string& path) {
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  if (error) throw FileError("cannot make the folder {}: {}", quote(path), error.message());
+}
+
+std::vector<std::string> files_in(const std::string& folder, std::string_view extension) {
+  std::error_code error;
+  std::vector<std::string> paths;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
+    if (entry.path().extension() == extension) paths.push_back(entry.path());
+  }
+  if (error) throw FileError("cannot read {}: {}", quote(folder), error.message());
+  std::ranges::sort(paths);
+  return paths;
+}
+
 bool file_exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
 std::string check_output_path(const std::string& path, bool force) {
   namespace fs = std::filesystem;
-  if (path.empty()) throw UsageError("-o needs the name of a file");
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
   if (!fs::exists(status)) return path;

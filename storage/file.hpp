@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "solver/support/integers.hpp"
 
@@ -44,6 +45,19 @@ void publish_file(const std::string& from, const std::string& to);
 
 // Does nothing if there is no such file, and never fails.
 void discard_file(const std::string& path);
+
+// Replaces the file in one step. Several processes may do so at once.
+void write_whole_file(const std::string& path, std::string_view text);
+
+// With its parents. It may exist already.
+void make_folder(const std::string& path);
+
+// The paths of the folder's files that end in `extension`, in order.
+std::vector<std::string> files_in(const std::string& folder, std::string_view extension);
+
+inline std::span<const u8> bytes_of(std::string_view text) {
+  return {reinterpret_cast<const u8*>(text.data()), text.size()};
+}
 
 bool file_exists(const std::string& path);
 

@@ -13,7 +13,7 @@ namespace retronim {
 namespace {
 
 std::mutex open_mutex;
-std::set<std::string> open_paths;
+std::set<std::string> open_paths;  // of the spools that are not kept
 
 File open_locked(const std::string& path, const std::string& table_path) {
   for (;;) {
@@ -27,14 +27,35 @@ File open_locked(const std::string& path, const std::string& table_path) {
 
 Spool::Spool(const std::string& table_path)
     : path_(table_path + ".work"), file_(open_locked(path_, table_path)) {
-  const std::scoped_lock lock(open_mutex);
-  open_paths.insert(path_);
+  keep(false);
 }
 
 Spool::~Spool() {
   const std::scoped_lock lock(open_mutex);
+  if (open_paths.erase(path_) > 0) discard_file(path_);
+}
+
+void Spool::keep(bool wanted) {
+  const std::scoped_lock lock(open_mutex);
   open_paths.erase(path_);
-  discard_file(path_);
+  if (!wanted) open_paths.insert(path_);
+}
+
+void Spool::checkpoint(Archive& archive) {
+  if (!archive.loading()) file_.sync();
+  u64 end = end_;
+  archive.value(end);
+  PerColumn<std::vector<Entry>> entries = entries_;
+  for (const Column column : kColumns) archive.list(entries[column]);
+  if (!archive.loading()) return;
+  Bytes bytes;
+  for (const Column column : kColumns) {
+    for (const Entry& entry : entries[column]) {
+      if (entry.size > 0) read(entry, bytes);
+    }
+  }
+  end_ = end;
+  entries_ = std::move(entries);
 }
 
 void Spool::discard_all() {
@@ -54,8 +75,7 @@ void Spool::put(Column column, u64 chunk, Encoding encoding, std::span<const u8>
   entries_[column][chunk] = {offset, bytes.size(), checksum(bytes), encoding};
 }
 
-void Spool::get(Column column, u64 chunk, Bytes& bytes) const {
-  const Entry& entry = entries_[column][chunk];
+void Spool::read(const Entry& entry, Bytes& bytes) const {
   bytes.resize(entry.size);
   file_.read_at(entry.offset, bytes);
   if (checksum(bytes) != entry.checksum) throw FileError("{} is damaged", quote(path_));

@@ -7,6 +7,7 @@
 
 #include <atomic>
 
+#include "solver/support/archive.hpp"
 #include "storage/chunk_codec.hpp"
 #include "storage/file.hpp"
 
@@ -18,7 +19,7 @@ class Spool {
   explicit Spool(const std::string& table_path);
   ~Spool();
 
-  // Removes the files of all that exist, for a process that must end without unwinding.
+  // Removes the files of all that are not kept, for a process that must end without unwinding.
   static void discard_all();
 
   static u64 memory(u64 chunks) { return saturating_mul(chunks, kColumns.size() * sizeof(Entry)); }
@@ -26,9 +27,15 @@ class Spool {
   // Empties it, and makes room for that many chunks in each column.
   void reset(u64 chunks);
 
+  // Throws a FileError, and changes nothing, if a chunk that a checkpoint relies on is damaged.
+  void checkpoint(Archive& archive);
+
+  // From now on the file outlives this object, or no longer does.
+  void keep(bool wanted);
+
   // Different chunks may be put and got from several threads at once.
   void put(Column column, u64 chunk, Encoding encoding, std::span<const u8> bytes);
-  void get(Column column, u64 chunk, Bytes& bytes) const;
+  void get(Column column, u64 chunk, Bytes& bytes) const { read(entries_[column][chunk], bytes); }
   Encoding encoding(Column column, u64 chunk) const { return entries_[column][chunk].encoding; }
 
  private:
@@ -38,6 +45,8 @@ class Spool {
     u64 checksum = 0;
     Encoding encoding;
   };
+
+  void read(const Entry& entry, Bytes& bytes) const;
 
   std::string path_;
   File file_;

@@ -20,6 +20,7 @@ u64 Survey::memory() const {
 
 void Survey::add(Index end, const ValueReader& read, const Job& job, ChunkSink sink) {
   const u64 end_chunk = end == space_.size() ? layout_.chunks() : layout_.chunk_of(end);
+  if (end_chunk <= chunks_done_) return;
   parallel_for(end_chunk - chunks_done_, [&](u64 i) {
     job.throw_if_stopped();
     const u64 chunk = chunks_done_ + i;

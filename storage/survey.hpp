@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "solver/games/game.hpp"
+#include "solver/support/archive.hpp"
 #include "solver/support/job.hpp"
 #include "solver/support/parallel.hpp"
 #include "storage/chunk_layout.hpp"
@@ -30,6 +31,11 @@ class Survey {
 
   // Takes in, in parallel, the whole chunks below position `end` that it has not seen yet.
   void add(Index end, const ValueReader& read, const Job& job, ChunkSink sink);
+
+  void checkpoint(Archive& archive) {
+    archive.value(chunks_done_);
+    archive.value(totals_);
+  }
 
   // After all positions have been added.
   Summary summary() const;

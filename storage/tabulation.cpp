@@ -77,9 +77,11 @@ void Tabulation::start(const Job& job) {
   job.reserve(memory(), "the job");
   if (theorem_) theorem_->prepare();
   engine_->start();
+  resumed_ = engine_->positions_done();
 }
 
-Summary Tabulation::stream(const Job& job, Survey::ChunkSink sink) {
+Summary Tabulation::stream(const Job& job, Survey::ChunkSink sink,
+                           FunctionRef<void(FunctionRef<void()>)> pause) {
   const u64 size = problem_.space->size();
   Solved ready;
   while (ready.end < size) {
@@ -88,6 +90,7 @@ Summary Tabulation::stream(const Job& job, Survey::ChunkSink sink) {
                     [&] { survey_.add(ready.end, ready.read, job, sink); });
     ready = std::move(next);
     job.progress(engine_->positions_done(), size);
+    if (ready.end < size) pause([&] { survey_.add(ready.end, ready.read, job, sink); });
   }
   survey_.add(ready.end, ready.read, job, sink);
   engine_.reset();
@@ -96,28 +99,66 @@ Summary Tabulation::stream(const Job& job, Survey::ChunkSink sink) {
 
 Summary Tabulation::run(const Job& job, Survey::ChunkSink sink) {
   start(job);
-  return stream(job, sink);
+  return stream(job, sink, [](FunctionRef<void()>) {});
 }
 
 Summary Tabulation::run(const Job& job) {
   return run(job, [](u64, const Block&, const PerColumn<Encoding>&, ChunkCodec&) {});
 }
 
-Summary Tabulation::run(const Job& job, const Destination& destination) {
+// The memory limit can change which engine is chosen, so that is part of it.
+std::string Tabulation::description() const {
+  const Attributes root = root_attributes(problem_, {});
+  const Engine& engine = *engine_;
+  return fmt::format("solve {} {} {} {} {} {} {}", problem_.space->request().options(),
+                     name_of(problem_.play), columns_.grundy, columns_.remoteness,
+                     typeid(engine).name(), get_attribute<std::string>(root, "params"),
+                     get_attribute<std::string>(root, "game"));
+}
+
+bool Tabulation::would_resume(const Destination& destination,
+                              const CheckpointPolicy& policy) const {
+  return Checkpoint(description(), check_output_path(destination.path, true), policy).is_waiting();
+}
+
+Summary Tabulation::run(const Job& job, const Destination& destination,
+                        const CheckpointPolicy* policy) {
   const std::string path = check_output_path(destination.path, destination.force);
   start(job);
-  Spool spool(path);
+  std::optional<Spool> spool;
+  if (!path.empty()) spool.emplace(path);
   check_output_path(path, destination.force);  // the last holder of the lock may have finished it
-  spool.reset(layout_.chunks());
-  const std::vector<Column> columns = listed(columns_);
-  Summary summary = stream(job, [&](u64 chunk, const Block& block,
-                                    const PerColumn<Encoding>& encodings, ChunkCodec& codec) {
-    for (const Column column : columns) {
-      spool.put(column, chunk, encodings[column],
-                codec.encode(block.values[column], layout_.capacity(), encodings[column]));
+
+  std::optional<Checkpoint> checkpoint;
+  if (policy != nullptr) checkpoint.emplace(description(), path, *policy);
+  const auto state = [&](Archive& archive) {
+    if (spool) spool->checkpoint(archive);
+    if (spool) spool->keep(true);
+    survey_.checkpoint(archive);
+    engine_->checkpoint(archive);
+  };
+  if (checkpoint && checkpoint->restore(state)) {
+    resumed_ = engine_->positions_done();
+  } else if (spool) {
+    spool->reset(layout_.chunks());
+  }
+
+  const std::vector<Column> stored = spool ? listed(columns_) : std::vector<Column>();
+  const auto store = [&](u64 chunk, const Block& block, const PerColumn<Encoding>& encodings,
+                         ChunkCodec& codec) {
+    for (const Column column : stored) {
+      spool->put(column, chunk, encodings[column],
+                 codec.encode(block.values[column], layout_.capacity(), encodings[column]));
     }
+  };
+  Summary summary = stream(job, store, [&](FunctionRef<void()> settle) {
+    if (!checkpoint || !checkpoint->is_due()) return;
+    settle();
+    checkpoint->save(state);
   });
-  write_table(spool, summary, path);
+  if (spool) write_table(*spool, summary, path);
+  if (checkpoint) checkpoint->discard();
+  if (spool) spool->keep(false);
   return summary;
 }
 

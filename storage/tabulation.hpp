@@ -6,6 +6,7 @@
 #pragma once
 
 #include "solver/engines/engine.hpp"
+#include "storage/checkpoint.hpp"
 #include "storage/survey.hpp"
 
 namespace retronim {
@@ -14,7 +15,7 @@ class Spool;
 
 // Where the table goes.
 struct Destination {
-  std::string path;
+  std::string path;    // empty to keep none
   bool force = false;  // replace a file that is there
 };
 
@@ -33,17 +34,30 @@ class Tabulation {
   u64 memory() const;
   u64 table_size() const;
 
-  // Refuses the job if it does not fit. Either may be called once.
-  Summary run(const Job& job);
-  Summary run(const Job& job, const Destination& destination);
+  // Each of these refuses the job if it does not fit, and only one may be called, once.
 
-  // As run(job), and shows each chunk to `sink`.
+  // Keeps no table, and shows each chunk to `sink`.
   Summary run(const Job& job, Survey::ChunkSink sink);
+  Summary run(const Job& job);
+
+  // With a policy it continues from a checkpoint, and saves new ones.
+  Summary run(const Job& job, const Destination& destination,
+              const CheckpointPolicy* policy = nullptr);
+
+  // Whether such a run would find a checkpoint of this job.
+  bool would_resume(const Destination& destination, const CheckpointPolicy& policy) const;
+
+  // How many positions an earlier run had solved.
+  u64 resumed_positions() const { return resumed_; }
 
  private:
   u64 memory_beside_engine() const;
+  std::string description() const;
   void start(const Job& job);
-  Summary stream(const Job& job, Survey::ChunkSink sink);
+
+  // `pause` is offered a function after each step, which finishes the work under way.
+  Summary stream(const Job& job, Survey::ChunkSink sink,
+                 FunctionRef<void(FunctionRef<void()>)> pause);
   void write_table(Spool& spool, const Summary& summary, const std::string& path) const;
 
   Problem problem_;
@@ -52,6 +66,7 @@ class Tabulation {
   std::unique_ptr<Theorem> theorem_;
   Survey survey_;
   std::unique_ptr<Engine> engine_;
+  u64 resumed_ = 0;
 };
 
 }  // namespace retronim

@@ -63,6 +63,11 @@ std::vector<po::option> parse(const std::vector<std::string>& words,
 }  // namespace
 
 Arguments::Arguments(const std::vector<std::string>& words, std::span<const Option> options) {
+  // Setting the library up takes longer than a small job of a sweep.
+  if (std::ranges::none_of(words, [](const std::string& word) { return word.starts_with('-'); })) {
+    operands_ = words;
+    return;
+  }
   for (const po::option& given : parse(words, options)) {
     if (given.string_key.empty()) {
       operands_.insert(operands_.end(), given.value.begin(), given.value.end());
@@ -73,6 +78,8 @@ Arguments::Arguments(const std::vector<std::string>& words, std::span<const Opti
       throw UsageError("--{} is given twice", option.name);
     }
     const std::string value = given.value.empty() ? "" : given.value[0];
+    if (value.empty() && !option.value.empty())
+      throw UsageError("--{} needs a value ({})", option.name, option.value);
     const auto is_typed = [&](const Option& other) {
       return value == fmt::format("--{}", other.name);
     };

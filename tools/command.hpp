@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "solver/support/job.hpp"
+#include "storage/checkpoint.hpp"
 #include "tools/arguments.hpp"
 
 namespace retronim {
@@ -13,9 +13,15 @@ enum class Exit : u8 { Done = 0, CheckFailed = 1, Usage = 2, File = 3, Saved = 7
 // A command's surroundings. It touches no global state, so several can run in one process.
 struct Context {
   Job job;
+  CheckpointPolicy checkpoints;
   bool json = false;
   std::function<void(std::string_view text)> print;  // results
   std::function<void(std::string_view line)> note;   // remarks, which --quiet drops
+  std::function<void(std::string_view text)> label = [](std::string_view) {
+  };  // beside the progress
+
+  // From this call on, a signal makes checkpoints.interrupted() true and does not end the process.
+  std::function<void()> catch_signals = [] {};
 };
 
 struct Command {
@@ -26,8 +32,7 @@ struct Command {
   std::vector<Option> options;
   std::vector<std::string_view> examples;  // the words after the command's name
   Exit (*run)(const Arguments& arguments, Context& context);
-  bool computes = true;          // takes --threads, --memory and --quiet
-  bool catches_signals = false;  // has files to see to before it stops
+  bool computes = true;  // takes --threads, --memory and --quiet
 
   // Its own options and the common ones.
   std::vector<Option> all_options() const;

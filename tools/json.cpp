@@ -1,5 +1,6 @@
 #include "tools/json.hpp"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 
@@ -20,6 +21,11 @@ void append_json(std::string& out, u64 value) {
 void append_json(std::string& out, double value) { out += nlohmann::json(value).dump(); }
 
 void append_json(std::string& out, std::string_view text) {
+  if (std::ranges::all_of(text,
+                          [](char c) { return c >= ' ' && c < 127 && c != '"' && c != '\\'; })) {
+    out.append("\"").append(text).append("\"");
+    return;
+  }
   out += nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <fstream>
 
 #include "solver/support/parallel.hpp"
@@ -54,6 +55,28 @@ CgroupLimits cgroup_limits(const std::string& root) {
   return limits;
 }
 
+std::optional<u64> environment_number(const char* name) {
+  const char* text = std::getenv(name);
+  return text == nullptr ? std::nullopt : try_parse_number(text);
+}
+
+namespace {
+
+std::optional<u64> slurm_cores() {
+  const auto per_task = environment_number("SLURM_CPUS_PER_TASK");
+  return per_task ? per_task : environment_number("SLURM_CPUS_ON_NODE");
+}
+
+// Slurm counts in MiB, and 0 is all that there is.
+u64 slurm_memory() {
+  const u64 per_core = environment_number("SLURM_MEM_PER_CPU").value_or(0);
+  const u64 size = environment_number("SLURM_MEM_PER_NODE")
+                       .value_or(saturating_mul(per_core, slurm_cores().value_or(1)));
+  return size == 0 ? kHuge : saturating_mul(size, u64{1} << 20);
+}
+
+}  // namespace
+
 u64 default_memory() {
   const auto pages = static_cast<u64>(sysconf(_SC_PHYS_PAGES));
   u64 bytes = std::min(pages * static_cast<u64>(sysconf(_SC_PAGESIZE)), cgroup_limits().memory);
@@ -61,11 +84,12 @@ u64 default_memory() {
     if (rlimit limit{}; getrlimit(resource, &limit) == 0)
       bytes = std::min<u64>(bytes, limit.rlim_cur);
   }
-  return bytes / 10 * 9;
+  return std::min(bytes, slurm_memory()) / 10 * 9;
 }
 
 unsigned default_threads() {
-  return static_cast<unsigned>(std::clamp<u64>(cgroup_limits().cores, 1, available_threads()));
+  return static_cast<unsigned>(std::clamp<u64>(
+      std::min(cgroup_limits().cores, slurm_cores().value_or(kHuge)), 1, available_threads()));
 }
 
 }  // namespace retronim

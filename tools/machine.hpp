@@ -1,6 +1,7 @@
 // What this process is allowed to use.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "solver/support/integers.hpp"
@@ -16,10 +17,12 @@ struct CgroupLimits {
 // `root` is put before /proc and /sys, so that tests can supply their own.
 CgroupLimits cgroup_limits(const std::string& root = "");
 
-// 90% of the least of physical memory, the cgroup's limit and the limit on address space.
+std::optional<u64> environment_number(const char* name);
+
+// 90% of the least of physical memory and the limits of the cgroup, the process and Slurm.
 u64 default_memory();
 
-// The cores in the process's affinity mask, within the cgroup's CPU quota.
+// The cores in the process's affinity mask, within the cgroup's quota and Slurm's allocation.
 unsigned default_threads();
 
 }  // namespace retronim

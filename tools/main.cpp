@@ -23,7 +23,10 @@ std::atomic<int> caught_signal = 0;
 
 void catch_signals() {
   struct sigaction action {};
-  action.sa_handler = [](int number) { caught_signal = number; };
+  action.sa_handler = [](int number) {
+    // A second Ctrl-C does not wait for the save.
+    if (caught_signal.exchange(number) == SIGINT && number == SIGINT) std::_Exit(128 + SIGINT);
+  };
   action.sa_flags = SA_RESTART;
   for (const int number : {SIGINT, SIGTERM, SIGUSR1}) sigaction(number, &action, nullptr);
 }
@@ -71,14 +74,18 @@ Exit run_command(const Command& command, const std::vector<std::string>& words) 
     progress.clear();
     if (!quiet) remark(line);
   };
+  lua::on_endless_call(end_endless_call);
   if (!command.computes) return command.run(arguments, context);
 
   const auto memory = arguments.text("memory");
   context.job.memory = memory ? parse_bytes(*memory, "--memory") : default_memory();
-  context.job.should_stop = [] { return caught_signal.load(std::memory_order_relaxed) != 0; };
+  context.catch_signals = catch_signals;
+  context.label = [&](std::string_view text) { progress.set_label(text); };
+  context.checkpoints.note = context.note;
+  context.checkpoints.interrupted = [] {
+    return caught_signal.load(std::memory_order_relaxed) != 0;
+  };
   if (!quiet) context.job.progress = [&](u64 done, u64 total) { progress.update(done, total); };
-  lua::on_endless_call(end_endless_call);
-  if (command.catches_signals) catch_signals();
   Exit status = Exit::Done;
   with_threads(threads_from(arguments), [&] { status = command.run(arguments, context); });
   return status;
@@ -106,11 +113,9 @@ Exit run_and_report(const std::vector<std::string>& words) {
   } catch (const FileError& error) {
     remark(error.what());
     return Exit::File;
-  } catch (const Stopped& error) {
+  } catch (const Saved& error) {
     remark(error.what());
-    std::signal(caught_signal, SIG_DFL);  // end as the signal would have, now that all is tidy
-    std::raise(caught_signal);
-    return Exit::Usage;
+    return Exit::Saved;
   } catch (const std::bad_alloc&) {
     remark("the system has no more memory to give; set --memory to what it really allows");
     return Exit::Usage;

@@ -8,6 +8,13 @@
 
 namespace retronim {
 
+void prepare_checkpoints(const Arguments& arguments, Context& context) {
+  if (const auto seconds = arguments.text(kCheckpointOption.name)) {
+    context.checkpoints.every_seconds = parse_seconds(*seconds, "--checkpoint-every");
+  }
+  context.catch_signals();
+}
+
 std::shared_ptr<const Game> game_from(std::string_view typed, const Arguments& arguments) {
   if (!lower_case(typed).ends_with(".lua")) {
     if (arguments.has("set")) throw UsageError("--set goes only with a rule file");
@@ -33,7 +40,7 @@ std::shared_ptr<const Game> game_from(std::string_view typed, const Arguments& a
 
 FormulaText formula_from(const Arguments& arguments, std::string_view option) {
   const std::string text = arguments.text(option).value();
-  if (!text.starts_with('@')) return {fmt::format("--{}", option), text};
+  if (text.find('@') != 0) return {fmt::format("--{}", option), text};
   return {one_line(text.substr(1)), read_text_file(text.substr(1)), true};
 }
 

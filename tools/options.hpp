@@ -2,7 +2,7 @@
 #pragma once
 
 #include "solver/lua/formula.hpp"
-#include "tools/arguments.hpp"
+#include "tools/command.hpp"
 
 namespace retronim {
 
@@ -10,6 +10,13 @@ inline constexpr Option kMisereOption = {"misere", "", "the player who cannot mo
 
 inline constexpr Option kSetOption = {"set", "NAME=VALUE",
                                       "give a rule file params.NAME; may be repeated", 0, true};
+
+inline constexpr Option kCheckpointOption = {
+    "checkpoint-every", "SECONDS",
+    "save the work this often (default: 600), as well as on a signal"};
+
+// Applies that option, and makes signals wait for a save.
+void prepare_checkpoints(const Arguments& arguments, Context& context);
 
 // The game that `typed` names: one of the catalogue, or a rule file with its --set options.
 std::shared_ptr<const Game> game_from(std::string_view typed, const Arguments& arguments);

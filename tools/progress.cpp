@@ -44,6 +44,7 @@ std::string ProgressText::update(u64 done, u64 total, double seconds) {
     facts += fmt::format(", {}, {} left", format_rate(rate),
                          format_duration(static_cast<double>(saturating_sub(total, done)) / rate));
   }
+  if (!label.empty()) facts += ", " + label;
   if (!terminal_) {
     return fmt::format("retronim: {} of {} done, {}\n", format_count(done), format_count(total),
                        facts);
@@ -63,6 +64,11 @@ Progress::Progress() : text_(isatty(STDERR_FILENO) != 0) {}
 void Progress::update(u64 done, u64 total) {
   const std::scoped_lock lock(mutex_);
   write_error_stream(text_.update(done, total, stopwatch_.seconds()));
+}
+
+void Progress::set_label(std::string_view label) {
+  const std::scoped_lock lock(mutex_);
+  text_.label = label;
 }
 
 void Progress::clear() {

@@ -27,6 +27,8 @@ class ProgressText {
   // The text to write `seconds` into the work; usually none.
   std::string update(u64 done, u64 total, double seconds);
 
+  std::string label;  // shown after the figures
+
   // The text that removes the bar, if one is showing.
   std::string clear();
 
@@ -47,6 +49,7 @@ class Progress {
   ~Progress() { clear(); }
 
   void update(u64 done, u64 total);
+  void set_label(std::string_view label);
   void clear();
 
  private:

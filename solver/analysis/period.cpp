@@ -64,10 +64,11 @@ Interval PeriodTheorem::compared(const Pattern& pattern) const {
   return {first, saturating_add(preperiods * first + periods * pattern.period, window) - 1};
 }
 
-PeriodSearch::PeriodSearch(const HeapGame& game, const SequenceTask& task)
+PeriodSearch::PeriodSearch(const HeapGame& game, const SequenceTask& task, const Sequence& known)
     : task_(task),
       from_grundy_(task.column == Column::Outcome && needs_grundy(game, task.play)),
-      solver_(game, {task.play, from_grundy_ ? Column::Grundy : task.column, task.size}),
+      solver_(game, {task.play, from_grundy_ ? Column::Grundy : task.column, task.size},
+              from_grundy_ && !game.can_split() ? Sequence() : known),
       theorem_(theorem_for(game, task.play)) {}
 
 u64 PeriodSearch::default_size(const HeapGame& game) {

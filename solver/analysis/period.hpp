@@ -49,8 +49,9 @@ struct PeriodResult {
 
 class PeriodSearch {
  public:
-  // `task.size` is where it gives up.
-  PeriodSearch(const HeapGame& game, const SequenceTask& task);
+  // `task.size` is where it gives up. `known` are the first values of task.column, or of the Grundy
+  // values in a splitting game.
+  PeriodSearch(const HeapGame& game, const SequenceTask& task, const Sequence& known = {});
 
   // The most heaps for a user who names none: what the game's method does in about a minute.
   static u64 default_size(const HeapGame& game);

@@ -219,7 +219,7 @@ Formula::Formula(FormulaText text, Kind kind, const Problem& problem, const Colu
   }
   try {
     lua::Guarded guarded = lua::add_guards(chunk);
-    guarded_ = std::move(guarded.source);
+    guarded_ = text_.preamble + guarded.source;
     mentioned_.assign(guarded.names.begin(), guarded.names.end());
     declares_ = guarded.declares;
   } catch (const UsageError& error) {
@@ -239,7 +239,8 @@ void Formula::choose_inputs(const Columns& visible) {
   coordinates_ = problem_.space->coordinates();
   if (problem_.space->varies_in_length()) coordinates_ = letter_names(kMaxHeaps);
   const std::vector<std::string> all = coordinates_;
-  while (!coordinates_.empty() && !mentions(coordinates_.back())) coordinates_.pop_back();
+  while (text_.preamble.empty() && !coordinates_.empty() && !mentions(coordinates_.back()))
+    coordinates_.pop_back();
   const auto offer = [&](std::string_view name) {
     if (mentions(name) && std::ranges::count(all, name) == 0) others_.emplace_back(name);
   };

@@ -11,6 +11,7 @@ struct FormulaText {
   std::string subject;  // starts each message: "--p"
   std::string source;
   bool is_chunk = false;  // statements that return the value, and not one expression
+  std::string preamble;   // statements of our own that run before it
 };
 
 class Formula {

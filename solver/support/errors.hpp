@@ -27,6 +27,12 @@ class FileError : public Error {
   using Error::Error;
 };
 
+// The work was interrupted, and what was done of it has been saved.
+class Saved : public Error {
+ public:
+  using Error::Error;
+};
+
 // The work was asked to stop before it was done.
 class Stopped : public Error {
  public:

@@ -17,8 +17,8 @@ struct Job {
   // Asked often, and from any thread. Once it says yes, the work ends by throwing Stopped.
   std::function<bool()> should_stop = [] { return false; };
 
-  // Told that the job is about to use this much memory, which is within `memory`. Jobs that share
-  // a limit wait here for their turn.
+  // Told that the job is about to use this much memory, which is within `memory`. It throws if
+  // other jobs that share the limit leave too little.
   std::function<void(u64 bytes)> admit = [](u64) {};
 
   // Refuses the job with a UsageError if `bytes` is past the limit; `what` is its subject.

@@ -44,6 +44,10 @@ void parallel_ranges(u64 first, u64 end, u64 grain, FunctionRef<void(u64, u64)> 
   });
 }
 
+void isolated(FunctionRef<void()> work) {
+  tbb::this_task_arena::isolate([&] { work(); });
+}
+
 void parallel_invoke(FunctionRef<void()> first, FunctionRef<void()> second) {
   parallel_for(2, [&](u64 i) { i == 0 ? first() : second(); });
 }

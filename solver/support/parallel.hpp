@@ -33,6 +33,9 @@ void parallel_for(u64 count, FunctionRef<void(u64)> work);
 // Calls `work(from, to)` on pieces of [first, end), cut at the multiples of `grain`.
 void parallel_ranges(u64 first, u64 end, u64 grain, FunctionRef<void(u64, u64)> work);
 
+// While `work` waits for its own tasks, this thread takes up no others.
+void isolated(FunctionRef<void()> work);
+
 void parallel_invoke(FunctionRef<void()> first, FunctionRef<void()> second);
 
 // Calls `work(cell)` for every cell of a grid, numbered in row-major order, as soon as the cell

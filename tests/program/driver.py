@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,12 @@ def run(line, status=0, stdin="", **more):
 def start(line, **more):
     return subprocess.Popen([PROGRAM, *shlex.split(line)], text=True, stdout=subprocess.PIPE,
                             stderr=subprocess.PIPE, **more)
+
+
+def wait_for(condition, child):
+    while not condition():
+        assert child.poll() is None, "it ended first"
+        time.sleep(0.001)
 
 
 def rows(line, **more):

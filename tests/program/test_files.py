@@ -2,14 +2,13 @@ import os
 import resource
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import h5py
 import numpy
 import pytest
 
-from driver import one, python_from, refusal, run, solve, start
+from driver import one, python_from, refusal, run, solve, start, wait_for
 
 
 def test_stock_readers_see_the_values():
@@ -92,9 +91,7 @@ def test_a_table_in_the_way_is_kept():
 def test_one_writer_at_a_time_and_no_partial_table():
     with start("solve nim --heaps 3 --max 8191 --values outcome --threads 1 -o t.h5") as child:
         try:
-            while not Path("t.h5.work").exists() or not os.path.getsize("t.h5.work"):
-                assert child.poll() is None
-                time.sleep(0.01)
+            wait_for(lambda: Path("t.h5.work").exists() and os.path.getsize("t.h5.work"), child)
             assert "another process" in refusal("solve nim --max 3 -o t.h5")
         finally:
             child.send_signal(signal.SIGKILL)

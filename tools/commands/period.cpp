@@ -7,6 +7,7 @@
 #include "storage/tabulation.hpp"
 #include "tools/command.hpp"
 #include "tools/display.hpp"
+#include "tools/extension.hpp"
 #include "tools/options.hpp"
 
 namespace retronim {
@@ -77,14 +78,30 @@ Exit period(const Arguments& arguments, Context& context) {
   if (task.column == Column::Remoteness)
     throw UsageError("--of: remoteness has no period; give grundy or outcome");
   const auto path = arguments.text("output");
-  if (path) check_output_path(*path, arguments.has("force"));
-
-  PeriodSearch search(*heap_game, task);
-  std::optional<PeriodResult> result;
-  while (!(result = search.step(context.job)))
-    context.job.progress(search.values().size(), task.size);
-
+  const bool replaces = arguments.has("force") || arguments.has("extend");
+  const Destination destination{check_output_path(path.value_or(""), replaces), replaces};
   const bool grundy = task.column == Column::Grundy;
+  const auto up_to = [&](u64 heaps) {
+    return Problem{game, game->space({.max = {heaps - 1}}), task.play};
+  };
+  const Sequence known = arguments.has("extend") ? values_to_extend(arguments, up_to(task.size),
+                                                                    {true, grundy}, context.job)
+                                                 : Sequence();
+
+  prepare_checkpoints(arguments, context);
+  PeriodSearch search(*heap_game, task, known);
+  Checkpoint checkpoint(
+      fmt::format("period {} {} {} {}", game->name(), name_of(task.play), grundy, task.size),
+      destination.path, context.checkpoints);
+  const auto state = [&](Archive& archive) { search.checkpoint(archive); };
+  if (checkpoint.restore(state))
+    context.note(fmt::format("continuing from heap {}", format_count(search.values().size())));
+  std::optional<PeriodResult> result;
+  while (!(result = search.step(context.job))) {
+    context.job.progress(search.values().size(), task.size);
+    if (checkpoint.is_due()) checkpoint.save(state);
+  }
+
   std::optional<SequenceStatistics> statistics;
   if (grundy) statistics.emplace(search.values(), result->heaps);
   context.print(context.json
@@ -92,12 +109,15 @@ Exit period(const Arguments& arguments, Context& context) {
                     : fmt::format("{}, {} of one heap, {} play\n", game->name(),
                                   grundy ? "Grundy values" : "outcomes", name_of(task.play)) +
                           as_text(*result, statistics));
-  if (!path) return Exit::Done;
-  const Problem problem{game, game->space({.max = {result->heaps - 1}}), task.play};
-  const Summary summary =
-      Tabulation(problem, {true, grundy}, replay_sequence(search.values(), result->heaps))
-          .run(context.job, Destination{*path, arguments.has("force")});
-  return summary.theory.mismatches == 0 ? Exit::Done : Exit::CheckFailed;
+  Verdict theory;
+  if (path) {
+    const u64 heaps = std::max(result->heaps, known.size());
+    theory = Tabulation(up_to(heaps), {true, grundy}, replay_sequence(search.values(), heaps))
+                 .run(context.job, destination)
+                 .theory;
+  }
+  checkpoint.discard();
+  return theory.mismatches == 0 ? Exit::Done : Exit::CheckFailed;
 }
 
 }  // namespace
@@ -114,10 +134,11 @@ Command period_command() {
                       {"of", "V", "grundy (the default) or outcome"},
                       kMisereOption,
                       {"output", "FILE", "write the heaps that it reports on to a table", 'o'},
-                      {"force", "", "replace FILE if it exists"}},
+                      {"force", "", "replace FILE if it exists"},
+                      kExtendOption,
+                      kCheckpointOption},
           .examples = {"kayles", "sub:4,6,11,14 --of outcome", "0.6 --max 1e5 -o officers.h5"},
-          .run = period,
-          .catches_signals = true};
+          .run = period};
 }
 
 }  // namespace retronim

@@ -1,9 +1,11 @@
+#include "solver/engines/sequence/engine.hpp"
 #include "solver/engines/unordered.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
 #include "storage/tabulation.hpp"
 #include "tools/command.hpp"
 #include "tools/display.hpp"
+#include "tools/extension.hpp"
 #include "tools/options.hpp"
 #include "tools/progress.hpp"
 
@@ -58,27 +60,45 @@ Exit solve(const Arguments& arguments, Context& context) {
   }
 
   const auto path = arguments.text("output");
-  const auto run = [&](const Columns& stored) {
-    Tabulation tabulation(problem, stored, context.job.memory);
-    return path ? tabulation.run(context.job, Destination{*path, arguments.has("force")})
-                : tabulation.run(context.job);
+  const Destination destination{path.value_or(""),
+                                arguments.has("force") || arguments.has("extend")};
+  const Sequence known = values_to_extend(arguments, problem, columns, context.job);
+  const auto plan = [&](const Columns& stored) {
+    if (known.size() == 0) return Tabulation(problem, stored, context.job.memory);
+    const auto& game = dynamic_cast<const HeapGame&>(*problem.game);
+    return Tabulation(
+        problem, stored,
+        make_sequence_engine(game, problem.space->size(), {problem.play, stored}, known));
   };
+  prepare_checkpoints(arguments, context);
   Summary summary;
+  u64 resumed = 0;
+  const auto run = [&](const Columns& stored) {
+    Tabulation tabulation = plan(stored);
+    summary = tabulation.run(context.job, destination, &context.checkpoints);
+    resumed = tabulation.resumed_positions();
+  };
+  // A rule file shows its cycles only as it is solved, and may have done so in an earlier run.
+  const bool undecided = !values && problem.game->rule_file() != nullptr;
   try {
-    summary = run(columns);
+    run(undecided && plan(without_grundy).would_resume(destination, context.checkpoints)
+            ? without_grundy
+            : columns);
   } catch (const HasCycles&) {
     if (values) throw;
-    summary = run(without_grundy);
+    run(without_grundy);
   }
   if (context.json) {
     context.print(summary_json(problem, summary)
                       .add("seconds", stopwatch.seconds())
-                      .add("resumed_positions", u64{0})
+                      .add("resumed_positions", resumed)
                       .line());
   } else {
-    context.print(summary_text(problem, summary) +
-                  fact("time", format_duration(stopwatch.seconds())) +
-                  fact("table", path.value_or("not kept; add -o FILE")));
+    context.print(
+        summary_text(problem, summary) +
+        (resumed > 0 ? fact("resumed", "after " + format_count(resumed) + " positions") : "") +
+        fact("time", format_duration(stopwatch.seconds())) +
+        fact("table", path.value_or("not kept; add -o FILE")));
   }
   return summary.theory.mismatches == 0 ? Exit::Done : Exit::CheckFailed;
 }
@@ -107,14 +127,15 @@ Command solve_command() {
                 "always stored, and alone they are by far the fastest"},
                {"output", "FILE", "write the table to FILE; without it, none is kept", 'o'},
                {"force", "", "replace FILE if it exists"},
+               kExtendOption,
+               kCheckpointOption,
                {"dry-run", "", "only show the positions, memory and disk that it needs"}},
           .examples = {"nim --heaps 3 --max 255 -o nim.h5",
                        "sub:1,3,4 --max 40,50 --misere --values grundy,remoteness -o sub.h5",
                        "kayles --total 30 --misere -o kayles.h5",
                        "poker --heaps 3 --total 20 --sorted -o poker.h5",
                        "wythoff --max 2^20 --values outcome --dry-run"},
-          .run = solve,
-          .catches_signals = true};
+          .run = solve};
 }
 
 }  // namespace retronim

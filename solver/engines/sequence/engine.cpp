@@ -42,7 +42,8 @@ class SequenceEngine : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> make_sequence_engine(const HeapGame& game, u64 size, const Task& task) {
+std::unique_ptr<Engine> make_sequence_engine(const HeapGame& game, u64 size, const Task& task,
+                                             const Sequence& known) {
   if (task.columns.remoteness) {
     throw UsageError(
         "the remoteness of one heap of {} does not follow from single heaps; use --total T",
@@ -52,7 +53,7 @@ std::unique_ptr<Engine> make_sequence_engine(const HeapGame& game, u64 size, con
   // heap, and the methods' windows. They check the limit again as they grow.
   const bool grundy = task.columns.grundy || game.can_split();
   const u64 memory = (grundy ? 2 * size : size + size / 8) + std::min<u64>(size * 128, 16U << 20);
-  SequenceSolver solver(game, {task.play, grundy ? Column::Grundy : Column::Outcome, size});
+  SequenceSolver solver(game, {task.play, grundy ? Column::Grundy : Column::Outcome, size}, known);
   return std::make_unique<SequenceEngine>(std::move(solver), Sequence(), size, memory);
 }
 

@@ -9,7 +9,8 @@
 
 namespace retronim {
 
-std::unique_ptr<Engine> make_sequence_engine(const HeapGame& game, u64 size, const Task& task);
+std::unique_ptr<Engine> make_sequence_engine(const HeapGame& game, u64 size, const Task& task,
+                                             const Sequence& known = {});
 
 // An engine that hands over the first `size` of values that are known already.
 std::unique_ptr<Engine> replay_sequence(const Sequence& values, u64 size);

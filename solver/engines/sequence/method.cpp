@@ -33,8 +33,8 @@ std::unique_ptr<SequenceMethod> choose_method(const HeapGame& game, const Sequen
 
 }  // namespace
 
-SequenceSolver::SequenceSolver(const HeapGame& game, const SequenceTask& task)
-    : most_(task.size), method_(choose_method(game, task)) {}
+SequenceSolver::SequenceSolver(const HeapGame& game, const SequenceTask& task, Sequence known)
+    : most_(task.size), values_(std::move(known)), method_(choose_method(game, task)) {}
 
 void SequenceSolver::step(u64 end, const Job& job) {
   job.throw_if_stopped();

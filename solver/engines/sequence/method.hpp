@@ -45,7 +45,7 @@ std::unique_ptr<SequenceMethod> make_general_method(const Code& code, const Sequ
 class SequenceSolver {
  public:
   // Throws a UsageError for a splitting game in misère play.
-  SequenceSolver(const HeapGame& game, const SequenceTask& task);
+  SequenceSolver(const HeapGame& game, const SequenceTask& task, Sequence known = {});
 
   const Sequence& values() const { return values_; }
 

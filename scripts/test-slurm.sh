@@ -1,0 +1,89 @@
+#!/usr/bin/env bash
+# Runs a sweep on a Slurm of its own, interrupts one task, and compares with a local run.
+# Needs root, build/retronim, and Debian's slurmctld, slurmd, slurm-client and munge.
+# Its daemons listen on loopback only, and SLURM_CONF keeps every command away from other clusters.
+set -euo pipefail
+
+retronim=$(cd "$(dirname "$0")/.." && pwd)/build/retronim
+scratch=$(mktemp -d)
+host=$(hostname -s)
+port=$((20000 + RANDOM % 10000))
+daemons=()
+for name in $(compgen -e | grep -E '^(SLURM|SBATCH|SQUEUE|SCANCEL|SCONTROL)_' || true); do unset "$name"; done
+export SLURM_CONF=$scratch/slurm.conf
+
+clean_up() {
+  local status=$?
+  if ((status != 0)); then tail -n 20 "$scratch"/*.log "$scratch"/*/*.log >&2 || true; fi
+  if ((${#daemons[@]} > 0)); then
+    timeout 10 scancel --name=retronim || true
+    kill "${daemons[@]}" 2>/dev/null || true
+  fi
+  wait
+  rm -rf "$scratch"
+}
+trap clean_up EXIT
+
+# await COMMAND..: waits up to three minutes for it to succeed.
+await() {
+  for ((tries = 0; tries < 900; ++tries)); do
+    if "$@"; then return; fi
+    sleep 0.2
+  done
+  echo "gave up waiting for: $*" >&2
+  exit 1
+}
+
+cd "$scratch"
+chmod 755 .
+mkdir state spool
+cat >slurm.conf <<END
+ClusterName=test
+SlurmctldHost=$host(127.0.0.1)
+SlurmctldPort=$port
+SlurmdPort=$((port + 1))
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+SlurmUser=root
+AuthInfo=socket=$scratch/munge.sock,cred_expire=5
+StateSaveLocation=$scratch/state
+SlurmdSpoolDir=$scratch/spool
+SlurmctldPidFile=$scratch/ctld.pid
+SlurmdPidFile=$scratch/d.pid
+ProctrackType=proctrack/linuxproc
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+SchedulerParameters=sched_interval=1
+SlurmdParameters=config_overrides
+MailProg=/bin/true
+NodeName=$host NodeAddr=127.0.0.1 CPUs=2
+PartitionName=p Nodes=ALL Default=YES
+END
+(umask 077 && head -c 128 /dev/urandom >munge.key)
+munged -F -f --key-file="$scratch/munge.key" --socket="$scratch/munge.sock" \
+  --pid-file="$scratch/munge.pid" --seed-file="$scratch/munge.seed" &>munge.log &
+daemons+=($!)
+await test -S munge.sock
+slurmctld -D &>ctld.log &
+daemons+=($!)
+slurmd -D &>d.log &
+daemons+=($!)
+
+node_is_idle() { [[ $(sinfo -h -o %t 2>/dev/null) == idle ]]; }
+queue_is_empty() { [[ -z $(squeue -h) ]]; }
+both_have_saved() { (($(find "it's a sweep" -name '*.checkpoint' | wc -l) >= 2)); }
+await node_is_idle
+
+family=(--for n=800..801 --checkpoint-every 0.5 -- solve nim --heaps 3 --max '{n}')
+"$retronim" sweep -o "it's a sweep" --slurm 2 --sbatch=--cpus-per-task=1 \
+  --sbatch=--output=task-%a.log "${family[@]}"
+array=$(sbatch --parsable "it's a sweep/sweep.sbatch")
+await both_have_saved
+scancel --batch --signal=USR1 "${array}_0"
+await queue_is_empty
+
+grep -q 'the same command continues' task-0.log
+grep -q '1 jobs: 1 done' task-0.log
+"$retronim" sweep -o local --quiet "${family[@]}"
+diff <("$retronim" report "it's a sweep") <("$retronim" report local)
+diff -r "it's a sweep/tables" local/tables
+echo "Slurm: 1 passed, 0 failed"

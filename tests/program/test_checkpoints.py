@@ -1,0 +1,82 @@
+import os
+import signal
+from pathlib import Path
+
+import pytest
+
+from driver import ROOT, one, refusal, run, solve, start, wait_for
+
+
+def interrupt(line, sent=signal.SIGTERM):
+    """Starts a command, and sends the signal once it has saved."""
+    with start(f"{line} --threads 1 --checkpoint-every 0.001") as child:
+        wait_for(lambda: any(Path().glob("*.checkpoint")), child)
+        child.send_signal(sent)
+        child.communicate()
+    assert child.returncode == (-sent if sent == signal.SIGKILL else 75)
+
+
+@pytest.mark.parametrize("job, sent", [
+    ("nim --heaps 3 --max 300 --values grundy,remoteness", signal.SIGKILL),
+    ("wythoff --max 20000 --values outcome", signal.SIGINT),
+    ("nim --heaps 3 --max 300 --sorted", signal.SIGUSR1),
+    ("kayles --total 62 --misere", signal.SIGTERM),
+    ("moore:2 --heaps 4 --max 40", signal.SIGKILL),
+    ("pocket --squares 21", signal.SIGTERM),
+    ("poker --heaps 2 --total 75", signal.SIGKILL),
+    ("0.6 --max 1e5", signal.SIGTERM),
+    (f"'{ROOT}/docs/examples/shared_bag.lua' --max 30 --set total=30", signal.SIGTERM),
+])
+def test_a_stopped_solve_continues_to_the_same_bytes(job, sent):
+    solve(job, "whole.h5")
+    interrupt(f"solve {job} -o t.h5", sent)
+    assert not Path("t.h5").exists()
+    assert "afresh" not in run(f"solve {job} -o t.h5 --threads 3").stderr
+    assert Path("t.h5").read_bytes() == Path("whole.h5").read_bytes()
+    assert sorted(os.listdir()) == ["t.h5", "whole.h5"]
+
+
+JOB = "solve nim --heaps 3 --max 300 -o t.h5"
+
+
+def test_the_work_that_was_kept_is_reported():
+    interrupt(JOB)
+    assert 0 < one(JOB)["resumed_positions"] < 301**3
+
+
+@pytest.mark.parametrize("name", ["t.h5.checkpoint", "t.h5.work"])
+def test_damaged_work_is_never_used(name):
+    interrupt(JOB)
+    damaged = bytearray(Path(name).read_bytes())
+    damaged[100] ^= 1
+    Path(name).write_bytes(damaged)
+    done = run(JOB)
+    assert "afresh" in done.stderr and "verified" in done.stdout and os.listdir() == ["t.h5"]
+
+
+def test_the_checkpoint_of_another_job_is_never_used():
+    interrupt(JOB)
+    done = run(f"{JOB} --misere")
+    assert "another job" in done.stderr and "verified" in done.stdout
+
+
+def test_period_continues_without_a_table():
+    line = "period 0.16"
+    interrupt(line)
+    done = run(line)
+    assert "continuing" in done.stderr and "149,459" in done.stdout and not os.listdir()
+
+
+@pytest.mark.parametrize("job", ["grundy", "sub:squares --values outcome --misere", "nim", "0.3F"])
+def test_extend_gives_the_table_of_a_fresh_run(job):
+    solve(f"{job} --max 300")
+    assert one(f"solve {job} --max 700 -o t.h5 --extend")["resumed_positions"] == 301
+    solve(f"{job} --max 700", "fresh.h5")
+    assert Path("t.h5").read_bytes() == Path("fresh.h5").read_bytes()
+
+
+def test_extend_refuses_another_table():
+    solve("kayles --max 100")
+    for job in ("grundy --max 200", "kayles --max 50", "kayles --total 20"):
+        assert "--extend" in refusal(f"solve {job} -o t.h5 --extend")
+    assert one("period kayles -o t.h5 --extend")["heaps"] == one("info t.h5")["positions"] == 168

@@ -1,0 +1,123 @@
+import csv
+import os
+import signal
+from pathlib import Path
+
+import pytest
+
+from driver import one, refusal, rows, run, start, wait_for
+
+PAIRS = "--for a=1..8 --for b=1..8 --where 'a < b' -- period sub:{a},{b},{a+b}"
+
+
+def report(folder="s"):
+    return rows(f"report {folder}")
+
+
+def test_shards_in_any_number_do_each_job_once():
+    assert one(f"sweep -o whole {PAIRS}") == {"jobs": 28, "done": 28, "skipped": 0, "failed": 0}
+    assert one(f"sweep -o s --shard 1/3 {PAIRS}")["done"] == 9
+    assert sum(row["status"] == "missing" for row in report()) == 19
+    assert sum(one(f"sweep -o s --shard {i}/2 {PAIRS}")["done"] for i in range(2)) == 19
+    assert report() == report("whole")
+    assert report()[0]["result"] == one("period sub:1,2,3")
+
+
+def test_ranges_may_change_but_not_the_command():
+    for values, done in (("1..3", 3), ("1..5", 2), ("7..11..2", 3)):
+        assert one(f"sweep -o s --for a={values} -- period sub:{{a}}")["done"] == done
+    assert [row["vars"]["a"] for row in report()] == [1, 2, 3, 4, 5, 7, 9, 11]
+    assert "another command" in refusal("sweep -o s --for a=1 -- period allbut:{a}")
+    assert one("sweep -o twice --for a=1..3 --for b=1..3 -- period sub:{a+b}")["done"] == 5
+
+
+def test_words_codes_and_braces():
+    listing = run("sweep --dry-run --for d=06..07 --for g=x,y --where \"g == 'y'\" "
+                  "-- period 0.{d}{1,{d-4}}{2+}").stdout
+    assert listing == "period '0.06{1,2}{2+}'\nperiod '0.07{1,3}{2+}'\n"
+
+
+def test_a_file_gives_the_same_sweep_and_each_solve_a_table():
+    Path("s.toml").write_bytes("""command = "solve {game} --total {2 * n}"
+        [for]
+        n = [3, 4.0]
+        game = ["sub:1,2", "0.07"]""".replace("\n", "\r\n").encode("utf-16"))
+    assert one("sweep s.toml -o s")["done"] == 4
+    assert [row["vars"] for row in report()[:2]] == [{"n": 3, "game": "sub:1,2"},
+                                                     {"n": 3, "game": "0.07"}]
+    for row in report():
+        assert "seconds" not in row["result"]
+        assert one(f"info s/{row['table']}")["digest"] == row["result"]["digest"]
+    Path("s.toml").write_text('command = "period nim"\nwere = "true"')
+    assert "line 2: unknown key 'were'" in refusal("sweep s.toml -o other")
+
+
+def test_failures_are_recorded_and_can_be_retried():
+    line = "--timeout 1 --for g=kayles,0.007,=cmd -- period {g} --max 1e7"
+    assert one(f"sweep -o s {line}", status=1) == {"jobs": 3, "done": 1, "skipped": 0, "failed": 2}
+    assert [row["status"] for row in report()] == ["done", "timeout", "failed"]
+    size = os.path.getsize("s/0-of-1.journal")
+    assert one(f"sweep -o s {line}", status=1)["skipped"] == 1
+    assert os.path.getsize("s/0-of-1.journal") == size
+    one(f"sweep -o s --retry {line}", status=1)
+    assert os.path.getsize("s/0-of-1.journal") > size
+    table = list(csv.DictReader(run("report s").stdout.splitlines()))
+    assert (table[0]["result.period"], table[2]["vars.g"]) == ("12", "'=cmd")
+    assert "result.max\\_grundy" in run("report s --format latex").stdout
+
+
+def test_rule_files_run_apart_and_are_known_by_their_content():
+    text = """return { coordinates = {"a"}, moves = function(emit, a)
+        while params.k == 2 do end
+        if a >= params.k then emit(a - params.k) end end }"""
+    Path("r.lua").write_text(text)
+    line = "sweep -o s --timeout 2 --for k=0..3 -- solve r.lua --max 9 --set k={k} --values grundy"
+    assert one(line, status=1)["done"] == 2
+    assert [row["status"] for row in report()] == ["failed", "done", "timeout", "done"]
+    assert len(os.listdir("s/tables")) == 2
+    Path("r.lua").write_text(text.replace("== 2", "== 9"))
+    assert one(line, status=1)["done"] == 3
+    assert [row["status"] for row in report()] == ["failed", "done", "done", "done"]
+
+
+def test_torn_and_damaged_records_are_run_again():
+    run(f"sweep -o s {PAIRS}")
+    whole = report()
+    journal = Path("s/0-of-1.journal")
+    journal.write_bytes(journal.read_bytes().replace(b'"heaps":', b'"heaps":9', 1)[:-20])
+    assert one(f"sweep -o s {PAIRS}")["done"] == 2 and report() == whole
+
+
+def test_jobs_that_do_not_fit_together_take_turns():
+    job = "solve nim --heaps 3 --max"
+    memory = one(f"{job} 203 --dry-run --threads 4")["memory"]
+    line = f"sweep -o s --threads 4 --memory {memory} --for n=200..203,9999 -- {job} {{n}}"
+    assert one(line, status=1)["done"] == 4 and "memory" in report()[-1]["error"]
+
+
+def test_a_signal_saves_the_running_jobs():
+    line = "sweep -o s --checkpoint-every 0.001 --for n=400,401 -- solve nim --heaps 3 --max {n}"
+    with start(line) as child:
+        wait_for(lambda: any(Path().glob("s/tables/*.checkpoint")), child)
+        child.send_signal(signal.SIGUSR1)
+        child.communicate()
+    assert child.returncode == 75 and one(line)["failed"] == 0
+    assert [path.suffix for path in Path("s/tables").iterdir()] == [".h5", ".h5"]
+
+
+def test_slurm_gives_the_shard_and_the_limits():
+    slurm = os.environ | {"SLURM_ARRAY_TASK_ID": "3", "SLURM_ARRAY_TASK_MIN": "1",
+                          "SLURM_ARRAY_TASK_COUNT": "4", "SLURM_MEM_PER_NODE": "100"}
+    listing = run("sweep --dry-run --shard auto --for a=1..8 -- period sub:{a}", env=slurm).stdout
+    assert listing == "period sub:3\nperiod sub:7\n"
+    assert "limit is 90 MiB" in refusal("solve nim --heaps 3 --max 1023", env=slurm)
+
+
+@pytest.mark.parametrize("options, naming", [
+    ("--for a -- period nim", "--for"), ("--for a=5..1 -- period nim", "empty"),
+    ("--for a=1..1e18 -- period nim", "2^36"), ("--for a=1 --shard 2/2 -- period nim", "from 0"),
+    ("--for a=1 -- perod nim", "'period'"), ("--for a=1 -- solve nim -o x.h5", "--output"),
+    ("--for a=1 -- period sub:{a^2}", "pow"), ("--for a=1 --where b -- period nim", "'b'"),
+])
+def test_a_mistake_is_found_before_anything_is_made(options, naming):
+    assert naming in refusal(f"sweep -o s {options}") and not os.listdir()

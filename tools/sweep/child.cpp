@@ -1,0 +1,72 @@
+#include "tools/sweep/child.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <filesystem>
+#include <system_error>
+
+namespace retronim {
+namespace {
+
+std::array<int, 2> make_pipe() {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0)
+    throw std::system_error(errno, std::generic_category(), "pipe");
+  return ends;
+}
+
+}  // namespace
+
+std::string program_path() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
+ChildResult run_child(const std::vector<std::string>& words, FunctionRef<int()> signal_to_send) {
+  std::vector<const char*> argv = {"retronim"};
+  for (const std::string& word : words) argv.push_back(word.c_str());
+  argv.push_back(nullptr);
+  const std::array pipes = {make_pipe(), make_pipe()};
+  const pid_t child = fork();
+  if (child == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);  // an orphan would keep its table locked
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(pipes[0][1], STDOUT_FILENO);
+    dup2(pipes[1][1], STDERR_FILENO);
+    execv("/proc/self/exe", const_cast<char* const*>(argv.data()));
+    _exit(127);
+  }
+  const int cause = errno;
+  std::array<pollfd, 2> streams{};
+  for (size_t i = 0; i < 2; ++i) {
+    close(pipes[i][1]);
+    streams[i] = {pipes[i][0], POLLIN, 0};
+  }
+
+  ChildResult result;
+  for (int sent = 0; streams[0].fd >= 0 || streams[1].fd >= 0;) {
+    if (const int signal = signal_to_send(); child > 0 && signal != 0 && signal != sent)
+      kill(child, sent = signal);
+    if (poll(streams.data(), 2, 50) <= 0) continue;
+    for (size_t i = 0; i < 2; ++i) {
+      if (streams[i].revents == 0) continue;
+      std::array<char, 4096> piece;
+      const ssize_t size = read(streams[i].fd, piece.data(), piece.size());
+      if (size > 0)
+        (i == 0 ? result.output : result.errors).append(piece.data(), static_cast<size_t>(size));
+      if (size > 0 || (size < 0 && errno == EINTR)) continue;
+      close(streams[i].fd);
+      streams[i].fd = -1;
+    }
+  }
+  if (child < 0) throw std::system_error(cause, std::generic_category(), "fork");
+  int status = 0;
+  waitpid(child, &status, 0);
+  result.status = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
+  return result;
+}
+
+}  // namespace retronim
