@@ -4,10 +4,10 @@
 #include <filesystem>
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
 
 #include "solver/engines/reference.hpp"
 #include "solver/games/catalogue.hpp"
+#include "solver/support/format.hpp"
 #include "storage/tabulation.hpp"
 
 namespace retronim {

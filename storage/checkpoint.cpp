@@ -118,11 +118,12 @@ void Checkpoint::save(State state) {
       archive.value(sum);
       publish_file(temporary, path_);
     }
-  } catch (const FileError&) {
+    holds_work_ = true;
+  } catch (const FileError& error) {
     discard_file(temporary);
-    throw;
+    if (policy_.interrupted()) throw;
+    policy_.note(fmt::format("{}; the work goes on without this checkpoint", error.what()));
   }
-  holds_work_ = true;
   last_ = std::chrono::steady_clock::now();
   if (policy_.interrupted())
     throw Saved("stopped; the work is in {}, and the same command continues it", quote(path_));

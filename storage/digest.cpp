@@ -1,11 +1,11 @@
 #include "storage/digest.hpp"
 
-#include <fmt/core.h>
 #include <xxhash.h>
 #ifdef RETRONIM_XXHASH_DISPATCH
 #include <xxh_x86dispatch.h>  // the same hashes, on the widest vectors that the machine has
 #endif
 
+#include "solver/support/format.hpp"
 #include "solver/values/kernels.hpp"
 
 namespace retronim {

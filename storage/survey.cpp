@@ -1,5 +1,7 @@
 #include "storage/survey.hpp"
 
+#include <atomic>
+
 #include "solver/values/kernels.hpp"
 #include "storage/digest.hpp"
 
@@ -7,26 +9,37 @@ namespace retronim {
 
 Survey::Survey(const Space& space, const Columns& columns, ChunkLayout layout,
                const Theorem* theorem)
-    : space_(space), columns_(columns), layout_(std::move(layout)), theorem_(theorem) {}
+    : space_(space),
+      columns_(columns),
+      layout_(std::move(layout)),
+      theorem_(theorem),
+      workers_(std::min<u64>(thread_count(), layout_.chunks())) {}
 
 u64 Survey::overlap() const { return layout_.capacity() + kDigestBlock; }
 
-u64 Survey::memory() const {
+u64 Survey::memory_per_worker() const {
   // Each column's values, and four more copies of the widest on its way through the codec.
   const u64 wide = listed(columns_).size() - 1;
-  const u64 per_thread = layout_.capacity() * (wide == 0 ? 3 : 4 * wide + 17) + (u64{1} << 20);
-  return per_thread * std::min<u64>(thread_count(), layout_.chunks());
+  return layout_.capacity() * (wide == 0 ? 3 : 4 * wide + 17) + (u64{1} << 20);
 }
+
+void Survey::limit_memory(u64 bytes) {
+  workers_ = std::clamp<u64>(bytes / memory_per_worker(), 1, workers_);
+}
+
+u64 Survey::memory() const { return workers_ * memory_per_worker(); }
 
 void Survey::add(Index end, const ValueReader& read, const Job& job, ChunkSink sink) {
   const u64 end_chunk = end == space_.size() ? layout_.chunks() : layout_.chunk_of(end);
   if (end_chunk <= chunks_done_) return;
-  parallel_for(end_chunk - chunks_done_, [&](u64 i) {
-    job.throw_if_stopped();
-    const u64 chunk = chunks_done_ + i;
+  std::atomic<u64> next = chunks_done_;
+  parallel_for(std::min(workers_, end_chunk - chunks_done_), [&](u64) {
     const auto scratch = scratch_.borrow();
-    scratch->block.read(read, columns_, layout_.first(chunk), layout_.size(chunk));
-    sink(chunk, scratch->block, merge(measure(read, *scratch)), scratch->codec);
+    for (u64 chunk = next++; chunk < end_chunk; chunk = next++) {
+      job.throw_if_stopped();
+      scratch->block.read(read, columns_, layout_.first(chunk), layout_.size(chunk));
+      sink(chunk, scratch->block, merge(measure(read, *scratch)), scratch->codec);
+    }
   });
   chunks_done_ = end_chunk;
 }

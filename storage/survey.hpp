@@ -26,6 +26,9 @@ class Survey {
   // How far before the positions that it is given add() may read.
   u64 overlap() const;
 
+  // Takes fewer chunks at once, if need be, to stay within that many bytes.
+  void limit_memory(u64 bytes);
+
   // An upper bound on the bytes that it uses on the current threads.
   u64 memory() const;
 
@@ -58,6 +61,7 @@ class Survey {
     ChunkCodec codec;
   };
 
+  u64 memory_per_worker() const;
   Totals measure(const ValueReader& read, Scratch& scratch) const;
   u128 hash_blocks(Column column, const ValueReader& read, Scratch& scratch) const;
   PerColumn<Encoding> merge(const Totals& part);
@@ -67,6 +71,7 @@ class Survey {
   ChunkLayout layout_;
   const Theorem* theorem_;
   Pool<Scratch> scratch_;
+  u64 workers_;
   u64 chunks_done_ = 0;
   std::mutex mutex_;  // guards totals_
   Totals totals_;

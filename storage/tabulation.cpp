@@ -51,6 +51,7 @@ Tabulation::Tabulation(Problem problem, const Columns& columns, std::unique_ptr<
 
 Tabulation::Tabulation(Problem problem, const Columns& columns, u64 memory_limit)
     : Tabulation(std::move(problem), columns, std::unique_ptr<Engine>()) {
+  survey_.limit_memory(memory_limit / 8);
   const u64 memory = saturating_sub(memory_limit, memory_beside_engine());
   engine_ = choose_engine(*problem_.game, *problem_.space,
                           {problem_.play, columns_, memory, survey_.overlap()});

@@ -25,6 +25,7 @@ Summary survey_table(const Table& table, const Job& job) {
   const Problem& problem = table.problem();
   const auto theorem = problem.game->theorem(table.space(), problem.play);
   Survey survey(table.space(), table.columns(), table.layout(), theorem.get());
+  survey.limit_memory(job.memory / 2);
   job.reserve(kBaseMemory + survey.memory() + (theorem ? theorem->memory() : 0), "the check");
   if (theorem) theorem->prepare();
   survey.add(table.space().size(), table.reader(), job,

@@ -1,7 +1,6 @@
 #include "tools/display.hpp"
 
-#include <fmt/core.h>
-
+#include "solver/support/format.hpp"
 #include "solver/support/text.hpp"
 
 namespace retronim {

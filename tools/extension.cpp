@@ -33,11 +33,11 @@ Sequence values_to_extend(const Arguments& arguments, const Problem& problem, Co
         quote(*path), trim(headline(table.problem())));
   }
   Sequence values;
-  values.reserve(size, problem.space->size(), job);
   Values piece;
   for (u64 first = 0; first < size; first += piece.size()) {
     table.read(columns.grundy ? Column::Grundy : Column::Outcome, first,
                std::min(size - first, u64{1} << 22), piece);
+    values.reserve(first + piece.size(), problem.space->size(), job);
     for (u64 i = 0; i < piece.size(); ++i)
       values.push(columns.grundy ? piece[i] : piece[i] ^ 1, job);
   }

@@ -1,7 +1,6 @@
 #include "tools/help.hpp"
 
-#include <fmt/core.h>
-
+#include "solver/support/format.hpp"
 #include "solver/support/text.hpp"
 
 namespace retronim {

@@ -6,8 +6,7 @@
 #include <cstdio>
 #include <utility>
 
-#include <fmt/core.h>
-
+#include "solver/support/format.hpp"
 #include "solver/support/text.hpp"
 
 namespace retronim {
@@ -46,8 +45,7 @@ std::string ProgressText::update(u64 done, u64 total, double seconds) {
   }
   if (!label.empty()) facts += ", " + label;
   if (!terminal_) {
-    return fmt::format("retronim: {} of {} done, {}\n", format_count(done), format_count(total),
-                       facts);
+    return fmt::format("retronim: {} of {}, {}\n", format_count(done), format_count(total), facts);
   }
   showing_ = true;
   constexpr size_t kBar = 30;

@@ -1,7 +1,6 @@
 #include "solver/games/disguise.hpp"
 
-#include <fmt/core.h>
-
+#include "solver/support/format.hpp"
 #include "solver/theory/nim_strategy.hpp"
 #include "solver/theory/xor_rule.hpp"
 

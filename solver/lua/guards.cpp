@@ -23,7 +23,8 @@ bool among(std::string_view word, std::initializer_list<std::string_view> words)
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool in_name(char c) {
-  return is_digit(c) || c == '_' || (c | 0x20) - 'a' + 0U < 26 || static_cast<u8>(c) > 127;
+  return is_digit(c) || c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') ||
+         static_cast<u8>(c) > 127;
 }
 
 // The length of the [==[ .. ]==] that `text` starts with, or 0.
@@ -69,7 +70,8 @@ Token read_token(std::string_view text) {
     ++length;
     return token(Token::Literal);
   }
-  if ((length = long_bracket(text)) > 0) return token(Token::Literal);
+  length = long_bracket(text);
+  if (length > 0) return token(Token::Literal);
   length = text.starts_with("...")                                          ? 3
            : among(text.substr(0, 2), {"==", "~=", "<=", ">=", "..", "::"}) ? 2
                                                                             : 1;

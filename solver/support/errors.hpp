@@ -3,7 +3,7 @@
 
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include "solver/support/format.hpp"
 
 namespace retronim {
 

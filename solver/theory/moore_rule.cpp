@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include <fmt/core.h>
+#include "solver/support/format.hpp"
 
 namespace retronim {
 namespace {

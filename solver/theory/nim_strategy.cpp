@@ -1,6 +1,6 @@
 #include "solver/theory/nim_strategy.hpp"
 
-#include <fmt/core.h>
+#include "solver/support/format.hpp"
 
 namespace retronim {
 

@@ -25,7 +25,7 @@ def interrupt(line, sent=signal.SIGTERM):
     ("pocket --squares 21", signal.SIGTERM),
     ("poker --heaps 2 --total 75", signal.SIGKILL),
     ("0.6 --max 1e5", signal.SIGTERM),
-    (f"'{ROOT}/docs/examples/shared_bag.lua' --max 30 --set total=30", signal.SIGTERM),
+    (f"'{ROOT}/docs/examples/shared_bag.lua' --max 44 --set total=25", signal.SIGTERM),
 ])
 def test_a_stopped_solve_continues_to_the_same_bytes(job, sent):
     solve(job, "whole.h5")

@@ -97,6 +97,10 @@ def test_memory_stays_within_the_plan(job):
     assert 1024 * int(timed.stderr.split()[-1]) <= planned
 
 
+def test_many_threads_fit_the_same_memory():
+    assert one("solve nim --heaps 3 --max 1023 --memory 512M --threads 64 --dry-run")["fits"]
+
+
 @unsanitized
 def test_the_default_limit_follows_the_process():
     def cap():

@@ -6,7 +6,8 @@ import pytest
 
 from driver import PROGRAM, ROOT, code_blocks
 
-PAGES = [page.relative_to(ROOT) for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]]
+PAGES = [page.relative_to(ROOT) for pattern in ("README.md", "docs/*.md", "results/*.md")
+         for page in sorted(ROOT.glob(pattern))]
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if code_blocks(page, "console")], ids=str)

@@ -67,8 +67,8 @@ def test_a_game_with_draws_equals_the_built_in_one():
 
 
 def rules(body, before=""):
-    Path("r.lua").write_text(
-        f'{before}\nreturn {{ coordinates = {{"a", "b"}},\nmoves = function(emit, a, b) {body} end }}')
+    Path("r.lua").write_text(f'{before}\nreturn {{ coordinates = {{"a", "b"}},\n'
+                             f'moves = function(emit, a, b) {body} end }}')
 
 
 @pytest.mark.parametrize("before, body, naming", [
@@ -131,7 +131,8 @@ def test_check_finds_the_smallest_counterexample():
     solve("nim --heaps 3 --max 15 --misere")
     assert check("--p 'xor(pos) == 0'", 1) == {
         "checked": 4096, "mismatches": 8, "counterexample": [0, 0, 0]}
-    assert check("--grundy 'total > 3 and xor(a, b, c) or 0' --where 'grundy == 0'")["checked"] == 256
+    zeros = check("--grundy 'total > 3 and xor(a, b, c) or 0' --where 'grundy == 0'")
+    assert zeros["checked"] == 256
     assert "0,0,1: the table has P, the formula not P" in run("check t.h5 --p 'a < 0'", 1).stdout
     solve("nim --total 12", "sums.h5")
     assert check("--against sums.h5", 1)["mismatches"] == 8

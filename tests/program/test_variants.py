@@ -68,7 +68,8 @@ def test_the_documented_orders_name_the_right_positions(job):
 @pytest.mark.parametrize("job", [
     "nim --heaps 3 --max 100 --values grundy,remoteness", "wythoff --max 900 --values outcome",
     "kayles --total 44 --misere --values outcome", "lasker --total 34", "0.12 --heaps 3 --max 40",
-    "wythoff --max 500 --sorted", "poker:shared --heaps 3 --total 30", "poker --heaps 2 --total 30"])
+    "wythoff --max 500 --sorted", "poker:shared --heaps 3 --total 30", "poker --heaps 2 --total 30",
+    "moore:2 --heaps 4 --max 15", "0.127 --max 40000", "sub:squares --max 1e5"])
 def test_sixteen_threads_always_give_one_digest(job):
     digest = one(f"solve {job} --threads 1")["digest"]
     for _ in range(4):

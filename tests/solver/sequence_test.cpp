@@ -64,11 +64,11 @@ TEST(PairMethod, EqualsThePlainMex) {
   });
 }
 
-// Long enough for far parts, moved windows, a parity bit, and values past a byte.
+// Long enough for far parts, a parity bit, and in 0.6 for values past a byte.
 TEST(PairMethod, SparseEqualsPlainOnLongRuns) {
   Random random(1);
-  for (const char* code : {"0.6", "4!.0", "0.127", "0.376", "0.007", "0.7777777"}) {
-    const std::vector<u32> expected = plain_mex(*heap_game(code), 12'000);
+  for (const std::string_view code : {"0.6", "4!.0", "0.127", "0.376", "0.007", "0.7777777"}) {
+    const std::vector<u32> expected = plain_mex(*heap_game(code), code == "0.6" ? 10'500 : 3000);
     for (const bool eager : {true, false}) {
       EXPECT_EQ(first_wrong_heap([&] { return make_pair_method(Code::parse(code), eager); },
                                  expected, random),

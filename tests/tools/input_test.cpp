@@ -72,8 +72,7 @@ TEST(Progress, IsABarOnATerminalAndRareLinesInALog) {
 
   ProgressText log(false);
   EXPECT_EQ(log.update(0, 1000, 0) + log.update(50, 1000, 5), "");
-  EXPECT_EQ(log.update(100, 1000, 10),
-            "retronim: 100 of 1,000 done, 10.0%, 10/s, 1 min 30 s left\n");
+  EXPECT_EQ(log.update(100, 1000, 10), "retronim: 100 of 1,000, 10.0%, 10/s, 1 min 30 s left\n");
   EXPECT_EQ(log.update(110, 1000, 11) + log.clear(), "");
 }
 

@@ -1,4 +1,4 @@
-#include <set>
+#include <algorithm>
 
 #include <nlohmann/json.hpp>
 
@@ -23,14 +23,16 @@ class Rows {
   }
 
   void for_each(FunctionRef<void(const Json&)> visit) const {
-    std::set<JobKey> shown;
+    std::vector<JobKey> shown;
     for (const auto& family : families_) {
+      const size_t earlier = shown.size();
       family->for_each([&](const SweepJob& job) {
-        if (families_.size() > 1 &&
-            !shown.insert(JobKey::of(join(job.values, "\n") + "\n" + join(job.words, "\n"))).second)
-          return;
+        const JobKey row = JobKey::of(join(job.values, "\n") + "\n" + join(job.words, "\n"));
+        if (std::ranges::binary_search(std::span(shown).first(earlier), row)) return;
+        if (family != families_.back()) shown.push_back(row);
         visit_job(family->plan(), job, visit);
       });
+      std::ranges::sort(shown);
     }
   }
 

@@ -1,5 +1,6 @@
 #include "tools/sweep/attempt.hpp"
 
+#include <algorithm>
 #include <csignal>
 
 #include "solver/support/errors.hpp"

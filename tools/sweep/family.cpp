@@ -77,10 +77,7 @@ bool Family::may_repeat() const {
       shown.insert(*pieces[i].variable);
     }
   }
-  const auto is_list = [](const SweepPlan::Variable& variable) {
-    return variable.items.size() > 1;
-  };
-  return shown.size() < plan_.variables.size() || std::ranges::any_of(plan_.variables, is_list);
+  return shown.size() < plan_.variables.size() || variables_->may_repeat();
 }
 
 void Family::identify(SweepJob& job) {

@@ -82,7 +82,7 @@ class Runner {
       journal_.append(job.key, record.status, record.json);
       const std::scoped_lock lock(mutex_);
       ++(record.status == JobStatus::Done ? tally_.done : tally_.failed);
-      if (record.status != JobStatus::Done) context_.label(fmt::format("{} failed", tally_.failed));
+      context_.label(fmt::format("{} done, {} failed", tally_.done, tally_.failed));
       context_.job.progress(tally_.done + tally_.failed, tally_.jobs - tally_.skipped);
     } catch (const MustRunAlone&) {
       const std::scoped_lock lock(mutex_);

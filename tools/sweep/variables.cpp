@@ -1,6 +1,7 @@
 #include "tools/sweep/variables.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
@@ -9,6 +10,7 @@ namespace retronim {
 namespace {
 
 constexpr u64 kMostCombinations = u64{1} << 36;
+constexpr u64 kLongestList = u64{1} << 16;
 
 bool has_leading_zero(std::string_view text) { return text.size() > 1 && text[0] == '0'; }
 
@@ -66,7 +68,7 @@ void Variables::add_item(Variable& variable, const std::string& name, const std:
   variable.has_words |= !item.first;
   variable.size = saturating_add(variable.size, count);
   variable.items.push_back(std::move(item));
-  if (variable.has_words && variable.size > 1U << 16)
+  if (variable.has_words && variable.size > kLongestList)
     throw UsageError("{}: a list with words has at most 65,536 values", what);
 }
 
@@ -95,6 +97,16 @@ void Variables::unrank(Index index, Position& position) const {
     const Item& item = variables_[i].item_at(place);
     position[i] = variables_[i].has_words ? place : *item.first + (place - item.start) * item.step;
   }
+}
+
+bool Variables::may_repeat() const {
+  return std::ranges::any_of(variables_, [](const Variable& variable) {
+    if (variable.items.size() == 1) return false;
+    std::set<std::string> values;
+    for (u64 place = 0; place < std::min(variable.size, kLongestList); ++place)
+      values.insert(variable.text(place));
+    return values.size() < variable.size;
+  });
 }
 
 std::string Variables::preamble() const {

@@ -15,6 +15,9 @@ class Variables : public Space {
   // Each variable's value as typed.
   std::vector<std::string> texts(Index index) const;
 
+  // Whether some variable lists a value twice, or has too many to tell.
+  bool may_repeat() const;
+
   // Lua that gives the variables of words their values; unrank() gives only their places.
   std::string preamble() const;
 

@@ -11,14 +11,13 @@ std::unique_ptr<SequenceMethod> choose_method(const HeapGame& game, const Sequen
   if (auto runs = game.subtractions(task.size - 1)) {
     u64 count = 0;
     for (const Progression& run : *runs) count = saturating_add(count, run.count);
-    if (runs->size() < 12 || count > 4 * runs->size())
-      return make_sliding_method(*std::move(runs), task);
+    if (runs->size() < 12 || count > 4 * runs->size()) return make_sliding_method(*runs, task);
     std::vector<u64> amounts;
     for (const Progression& run : *runs) {
       for (u64 i = 0; i < run.count; ++i) amounts.push_back(run.first + i * run.step);
     }
     std::ranges::sort(amounts);
-    return make_sieve_method(std::move(amounts), task);
+    return make_sieve_method(amounts, task);
   }
   if (game.can_split() && task.play == Play::Misere) {
     throw UsageError(

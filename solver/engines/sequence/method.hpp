@@ -27,11 +27,11 @@ struct SequenceTask {
 };
 
 // Subtraction games: a sliding count of the options' values. One step for each run of amounts.
-std::unique_ptr<SequenceMethod> make_sliding_method(std::vector<Progression> amounts,
+std::unique_ptr<SequenceMethod> make_sliding_method(const std::vector<Progression>& amounts,
                                                     const SequenceTask& task);
 
 // Subtraction games with many scattered amounts: a bit sieve for each value.
-std::unique_ptr<SequenceMethod> make_sieve_method(std::vector<u64> amounts,
+std::unique_ptr<SequenceMethod> make_sieve_method(const std::vector<u64>& amounts,
                                                   const SequenceTask& task);
 
 // Finite codes that leave at most two heaps, in normal play: the sparse-space method where it pays,

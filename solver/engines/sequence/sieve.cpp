@@ -23,7 +23,7 @@ constexpr u64 kMargin = kCell + kPiece;  // of zeros around a plane
 
 class SieveMethod : public SequenceMethod {
  public:
-  SieveMethod(std::vector<u64> amounts, const SequenceTask& task)
+  SieveMethod(const std::vector<u64>& amounts, const SequenceTask& task)
       : outcomes_(task.column == Column::Outcome),
         size_(task.size),
         reach_(amounts.back()),
@@ -204,9 +204,9 @@ class SieveMethod : public SequenceMethod {
 
 namespace retronim {
 
-std::unique_ptr<SequenceMethod> make_sieve_method(std::vector<u64> amounts,
+std::unique_ptr<SequenceMethod> make_sieve_method(const std::vector<u64>& amounts,
                                                   const SequenceTask& task) {
-  return std::make_unique<sequence::SieveMethod>(std::move(amounts), task);
+  return std::make_unique<sequence::SieveMethod>(amounts, task);
 }
 
 }  // namespace retronim

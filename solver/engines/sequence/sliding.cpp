@@ -9,7 +9,7 @@ constexpr u64 kWorkPerStep = u64{1} << 25;
 
 class SlidingMethod : public SequenceMethod {
  public:
-  SlidingMethod(std::vector<Progression> amounts, const SequenceTask& task)
+  SlidingMethod(const std::vector<Progression>& amounts, const SequenceTask& task)
       : misere_(task.play == Play::Misere), cap_(task.column == Column::Outcome ? 1 : kHuge) {
     // Runs with gaps, from infinite codes, share one step. Each residue then has its own counts.
     for (const Progression& run : amounts) step_ = std::max(step_, run.count > 1 ? run.step : 1);
@@ -99,9 +99,9 @@ class SlidingMethod : public SequenceMethod {
 
 }  // namespace
 
-std::unique_ptr<SequenceMethod> make_sliding_method(std::vector<Progression> amounts,
+std::unique_ptr<SequenceMethod> make_sliding_method(const std::vector<Progression>& amounts,
                                                     const SequenceTask& task) {
-  return std::make_unique<SlidingMethod>(std::move(amounts), task);
+  return std::make_unique<SlidingMethod>(amounts, task);
 }
 
 }  // namespace retronim

@@ -30,6 +30,9 @@ struct Arrows {
   To to;
 };
 
+template <class From, class To>
+Arrows(u64, From, To) -> Arrows<From, To>;
+
 class BlockMoves {
  public:
   BlockMoves(const Sums& space, const Tails& tails, const HeapMoves& moves)
