@@ -120,7 +120,8 @@ Exit report(const Arguments& arguments, Context& context) {
   const Rows rows(arguments.operand("the sweep's folder"));
   std::string pending;
   const auto print = [&](const std::string& text) {
-    if ((pending += text).size() > 1U << 16) context.print(std::exchange(pending, ""));
+    pending += text;
+    if (pending.size() > 1U << 16) context.print(std::exchange(pending, ""));
   };
   if (format == "jsonl") {
     rows.for_each([&](const Json& row) { print(row.dump() + "\n"); });
