@@ -60,8 +60,6 @@ class Hdf5Reader {
 
   void read_chunk(const DatasetHeader& dataset, u64 chunk, Bytes& stored) const;
 
-  std::vector<u64> read_list(const std::string& name);
-
   // Throws the error for a file that is not as it should be.
   [[noreturn]] void refuse(std::string_view cause) const;
 

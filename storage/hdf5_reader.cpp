@@ -178,12 +178,4 @@ void Hdf5Reader::read_chunk(const DatasetHeader& dataset, u64 chunk, Bytes& stor
   });
 }
 
-std::vector<u64> Hdf5Reader::read_list(const std::string& name) {
-  const auto header = open_dataset(name);
-  if (!header || header->layout.chunks() != 1) refuse(fmt::format("it has no list /{}", name));
-  std::vector<u64> numbers(header->layout.capacity());
-  guarded([&] { open_->datasets.at(name).read(numbers.data(), H5::PredType::NATIVE_UINT64); });
-  return numbers;
-}
-
 }  // namespace retronim
