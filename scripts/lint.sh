@@ -11,6 +11,7 @@ sources() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 sources '*.cpp' '*.hpp' | xargs -0 clang-format-16 --dry-run --Werror
 sources '*.sh' .ci/run | xargs -0 shellcheck --external-sources
 sources '*.py' | xargs -0 flake8 --max-line-length 100
-# One instruction set is enough to read the kernels.
-sources '*.cpp' | xargs -0 -n 1 -P "$(nproc)" \
-  clang-tidy-16 -p build --quiet --extra-arg=-DHWY_COMPILE_ONLY_STATIC --extra-arg=-fno-caret-diagnostics
+# One instruction set is enough to read the kernels. The flags are g++'s, and clang lacks some.
+sources '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy-16 -p build --quiet \
+  --extra-arg=-DHWY_COMPILE_ONLY_STATIC --extra-arg=-Wno-unknown-warning-option \
+  --extra-arg=-fno-caret-diagnostics
