@@ -14,63 +14,10 @@ HWY_BEFORE_NAMESPACE();
 namespace retronim::sequence::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Calls `work(0)` .. `work(count - 1)`, unrolled, so that an array of vectors stays in registers.
-template <size_t kCount, class Work>
-HWY_INLINE void unrolled(const Work& work) {
-#pragma GCC unroll 16
-  for (size_t i = 0; i < kCount; ++i) work(i);
-}
+#include "solver/engines/sequence/unroll.hpp"
 
 using Bytes = hn::CappedTag<u8, 64>;
 constexpr size_t kByteLanes = hn::MaxLanes(Bytes());
-
-// Calls `work(group)` with the items, kGroup at a time. The last is repeated to fill a group.
-template <size_t kGroup, class T, class Work>
-HWY_INLINE void in_groups(std::span<const T> items, const Work& work) {
-  for (size_t first = 0; first < items.size(); first += kGroup) {
-    T group[kGroup];
-    unrolled<kGroup>([&](size_t i) { group[i] = items[HWY_MIN(first + i, items.size() - 1)]; });
-    work(group);
-  }
-}
-
-void or_earlier(const u8* from, std::span<const u32> back, u64 bytes, u64* out) {
-  constexpr size_t kGroup = 8;
-  const Bytes d;
-  in_groups<kGroup>(back, [=](const u32* group) HWY_ATTR {
-    const u8* sources[kGroup];
-    unrolled<kGroup>([&](size_t i) { sources[i] = from - group[i]; });
-    u8* to = reinterpret_cast<u8*>(out);
-    for (size_t at = 0; at < bytes; at += kByteLanes) {
-      auto sum = hn::LoadU(d, to + at);
-      unrolled<kGroup>([&](size_t i)
-                           HWY_ATTR { sum = hn::Or(sum, hn::LoadU(d, sources[i] + at)); });
-      hn::StoreU(sum, d, to + at);
-    }
-  });
-}
-
-void or_shifted(const u64* HWY_RESTRICT from, unsigned shift, u64 words, u64* HWY_RESTRICT out) {
-  for (u64 i = 0; i < words; ++i) out[i] |= from[i] >> shift | from[i + 1] << 1 << (63 - shift);
-}
-
-void sieve_piece(u64* free, u64* struck, const u64* near, u64* chosen) {
-  const hn::CappedTag<u64, 8> d;
-  for (u64 word = 0; word < kPieceWords; ++word) {
-    u64 found = 0;
-    for (u64 open = free[word] & ~struck[word]; open != 0;) {
-      const u64* pattern = near + kPieceWords * hwy::Num0BitsBelowLS1Bit_Nonzero64(open);
-      found |= open & -open;
-      open &= (open - 1) & ~pattern[0];
-      for (u64 i = 0; i < kPieceWords; i += hn::Lanes(d)) {
-        u64* to = struck + word + i;
-        hn::StoreU(hn::Or(hn::LoadU(d, to), hn::LoadU(d, pattern + i)), d, to);
-      }
-    }
-    chosen[word] = found;
-    free[word] ^= found;
-  }
-}
 
 // kFlips[f][i] is i XOR f, and kBitFlips[f][h][x] is the nibble x, as half h of a byte, with each
 // bit i moved to i XOR f.
@@ -264,26 +211,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace retronim::sequence {
 
-HWY_EXPORT(or_earlier);
-HWY_EXPORT(or_shifted);
-HWY_EXPORT(sieve_piece);
 HWY_EXPORT(or_flipped_rows);
 HWY_EXPORT(clear_witnessed);
 HWY_EXPORT(mark_above_any);
 HWY_EXPORT(find_split_any);
 HWY_EXPORT(mark_splits_any);
-
-void or_earlier(const u8* from, std::span<const u32> back, u64 bytes, u64* out) {
-  HWY_DYNAMIC_DISPATCH(or_earlier)(from, back, bytes, out);
-}
-
-void or_shifted(const u64* from, unsigned shift, u64 words, u64* out) {
-  HWY_DYNAMIC_DISPATCH(or_shifted)(from, shift, words, out);
-}
-
-void sieve_piece(u64* free, u64* struck, const u64* near, u64* chosen) {
-  HWY_DYNAMIC_DISPATCH(sieve_piece)(free, struck, near, chosen);
-}
 
 void or_flipped_rows(const u8* rows, std::span<const RowSource> sources, u32 bit_flip,
                      u32 block_flip, u64 bytes, u8* out) {

@@ -1,4 +1,4 @@
-// The vectorised inner loops of the one-heap methods.
+// The vectorised inner loops of the methods for splitting games.
 #pragma once
 
 #include <span>
@@ -10,17 +10,6 @@ namespace retronim::sequence {
 // The kernels on arrays work in whole pieces of this many bytes.
 inline constexpr u64 kPieceBytes = 256;
 inline constexpr u64 kPieceWords = kPieceBytes / 8;
-
-// ORs into out[0, bytes) the bytes at `from - back[i]` for each i. `bytes` is a multiple of 64.
-void or_earlier(const u8* from, std::span<const u32> back, u64 bytes, u64* out);
-
-// ORs into out[0, words) the bits of `from`, starting at bit `shift` < 8.
-void or_shifted(const u64* from, unsigned shift, u64 words, u64* out);
-
-// Goes through a piece's bits that are `free` and not `struck`. Each moves from `free` to `chosen`,
-// and strikes out others: bit i ORs kPieceWords words from near[i % 64] into `struck`, from its own
-// word on. `struck` has room for two pieces.
-void sieve_piece(u64* free, u64* struck, const u64* near, u64* chosen);
 
 // Rows of one-hot bits, which lie `back` bytes before those being made.
 struct RowSource {

@@ -30,9 +30,15 @@ struct SequenceTask {
 std::unique_ptr<SequenceMethod> make_sliding_method(const std::vector<Progression>& amounts,
                                                     const SequenceTask& task);
 
-// Subtraction games with many scattered amounts: a bit sieve for each value.
-std::unique_ptr<SequenceMethod> make_sieve_method(const std::vector<u64>& amounts,
-                                                  const SequenceTask& task);
+// Subtraction games with many scattered amounts, which ascend: one sieve for each column.
+std::unique_ptr<SequenceMethod> make_outcome_sieve(const std::vector<u64>& amounts,
+                                                   const SequenceTask& task);
+std::unique_ptr<SequenceMethod> make_value_sieve(const std::vector<u64>& amounts,
+                                                 const SequenceTask& task);
+inline std::unique_ptr<SequenceMethod> make_sieve_method(const std::vector<u64>& amounts,
+                                                         const SequenceTask& task) {
+  return (task.column == Column::Outcome ? make_outcome_sieve : make_value_sieve)(amounts, task);
+}
 
 // Finite codes that leave at most two heaps, in normal play: the sparse-space method where it pays,
 // else a vectorised quadratic one. `eager` takes the first wherever it is possible, for tests.
