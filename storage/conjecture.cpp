@@ -1,5 +1,7 @@
 #include "storage/conjecture.hpp"
 
+#include "storage/scan.hpp"
+
 namespace retronim {
 namespace {
 
@@ -21,27 +23,13 @@ void keep_if_small(std::vector<Counterexample>& smallest, PositionView position,
 // `test` gets each chunk, with a 1 for each position that is to be tested.
 Findings scan(const Table& table, const Formula* where, const Job& job,
               FunctionRef<Findings(const Block&, std::span<double>)> test) {
-  struct Scratch {
-    Block block;
-    std::vector<double> marks;
-  };
-  const ChunkLayout& layout = table.layout();
-  job.reserve(32 * layout.capacity() * std::min<u64>(thread_count(), layout.chunks()), "the check");
-  Pool<Scratch> pool;
+  Pool<std::vector<double>> pool;
   std::mutex mutex;
   Findings all;
-  u64 done = 0;
-  parallel_for(layout.chunks(), [&](u64 chunk) {
-    job.throw_if_stopped();
-    const auto scratch = pool.borrow();
-    auto& [block, marks] = *scratch;
-    block.read(table.reader(), table.columns(), layout.first(chunk), layout.size(chunk));
-    marks.assign(block.size, 1);
-    for (u64 i = 0; i < block.size && block.values.outcome.width() > 1; ++i) {
-      if (static_cast<Outcome>(block.values.outcome[i]) == Outcome::NotAPosition) marks[i] = 0;
-    }
-    if (where != nullptr) where->evaluate(block, marks);
-    const Findings part = test(block, marks);
+  scan_table(table, table.columns(), job, [&](const Block& block) {
+    const auto marks = pool.borrow();
+    mark_positions(block, where, *marks);
+    const Findings part = test(block, *marks);
 
     const std::scoped_lock lock(mutex);
     all.checked += part.checked;
@@ -49,7 +37,6 @@ Findings scan(const Table& table, const Formula* where, const Job& job,
     for (const auto& [position, column, stored, claimed] : part.smallest) {
       keep_if_small(all.smallest, position, column, stored, claimed);
     }
-    job.progress(done += block.size, table.space().size());
   });
   return all;
 }
@@ -66,19 +53,15 @@ Findings test_formula(const Table& table, Column column, const Formula& formula,
     formula.evaluate(block, claims);
     const Values& values = block.values[column];
     Findings found;
-    Position position;
-    Index last = kHuge - 1;
-    for (u64 i = 0; i < block.size; ++i) {
-      if (tested[i] == 0) continue;
-      ++found.checked;
-      const u32 stored = values[i];
-      if (claims[i] == as_claim(column == Column::Outcome ? stored & 1 : stored)) continue;
+    const auto disagrees = [&](u64 i) {
+      found.checked += tested[i];
+      return tested[i] != 0 &&
+             claims[i] != as_claim(column == Column::Outcome ? values[i] & 1 : values[i]);
+    };
+    for_each_chosen(table.space(), block, disagrees, [&](u64 i, PositionView position) {
       ++found.mismatches;
-      block.first + i == last + 1 ? table.space().step(last, position)
-                                  : table.space().unrank(block.first + i, position);
-      last = block.first + i;
-      keep_if_small(found.smallest, position, column, stored, claims[i]);
-    }
+      keep_if_small(found.smallest, position, column, values[i], claims[i]);
+    });
     return found;
   });
 }

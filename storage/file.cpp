@@ -103,15 +103,20 @@ void publish_file(const std::string& from, const std::string& to) {
 
 void discard_file(const std::string& path) { unlink(path.c_str()); }
 
+NewFile::NewFile(std::string path)
+    : path_(std::move(path)),
+      temporary_(fmt::format("{}.{:08x}.partial", path_, std::random_device()())),
+      file_(temporary_, O_WRONLY | O_CREAT | O_EXCL, path_) {}
+
+void NewFile::append(std::string_view text) {
+  file_.write_at(size_, bytes_of(text));
+  size_ += text.size();
+}
+
 void write_whole_file(const std::string& path, std::string_view text) {
-  const std::string temporary = fmt::format("{}.{:08x}.partial", path, std::random_device()());
-  try {
-    File(temporary, O_WRONLY | O_CREAT | O_EXCL, path).write_at(0, bytes_of(text));
-    publish_file(temporary, path);
-  } catch (const FileError&) {
-    discard_file(temporary);
-    throw;
-  }
+  NewFile file(path);
+  file.append(text);
+  file.publish();
 }
 
 void make_folder(const std::string& path) {

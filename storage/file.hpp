@@ -46,7 +46,23 @@ void publish_file(const std::string& from, const std::string& to);
 // Does nothing if there is no such file, and never fails.
 void discard_file(const std::string& path);
 
-// Replaces the file in one step. Several processes may do so at once.
+// A file that replaces `path` in one step, or else leaves nothing. Several processes may do so at
+// once.
+class NewFile {
+ public:
+  explicit NewFile(std::string path);
+  ~NewFile() { discard_file(temporary_); }
+
+  void append(std::string_view text);
+  void publish() const { publish_file(temporary_, path_); }
+
+ private:
+  std::string path_;
+  std::string temporary_;
+  File file_;
+  u64 size_ = 0;
+};
+
 void write_whole_file(const std::string& path, std::string_view text);
 
 // With its parents. It may exist already.

@@ -44,6 +44,9 @@ class Hdf5Writer {
   std::unique_ptr<Open> open_;
 };
 
+// Whether a plain file is there that starts as HDF5 files do.
+bool is_hdf5_file(const std::string& path);
+
 // Never follows a link to another file, and never loads a plug-in.
 class Hdf5Reader {
  public:

@@ -112,13 +112,18 @@ auto Hdf5Reader::guarded(const Work& work) const {
   }
 }
 
-Hdf5Reader::Hdf5Reader(std::string path) : path_(std::move(path)) {
-  const File file(path_, O_RDONLY | O_NONBLOCK);
-  if (!std::filesystem::is_regular_file(path_)) refuse("it is not a plain file");
+bool is_hdf5_file(const std::string& path) {
+  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return false;
   constexpr std::array<u8, 8> kSignature = {0x89, 'H', 'D', 'F', '\r', '\n', 0x1A, '\n'};
+  const File file(path, O_RDONLY);
   std::array<u8, 8> start{};
   if (file.size() >= start.size()) file.read_at(0, start);
-  if (start != kSignature) refuse("it is not an HDF5 file");
+  return start == kSignature;
+}
+
+Hdf5Reader::Hdf5Reader(std::string path) : path_(std::move(path)) {
+  const File readable(path_, O_RDONLY | O_NONBLOCK);
+  if (!is_hdf5_file(path_)) refuse("it is not an HDF5 file");
   guarded([&] { open_ = std::make_unique<Open>(path_); });
 }
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "solver/support/format.hpp"
 #include "solver/support/text.hpp"
 
 namespace retronim {
@@ -30,6 +31,17 @@ std::string shell_line(std::span<const std::string> words) {
 std::string csv_cell(std::string_view text) {
   const std::string safe = (text.find_first_of("=+-@\t\r") == 0 ? "'" : "") + std::string(text);
   return safe.find_first_of(",;\"\n\r") == std::string::npos ? safe : enclosed(safe, '"', "\"\"");
+}
+
+// In octal, since gnuplot runs what stands in backquotes, and expands @names, before it reads this.
+std::string gnuplot_text(std::string_view text) {
+  std::string out = "\"";
+  for (const char c : text) {
+    const bool special =
+        static_cast<u8>(c) < ' ' || std::string_view("\"'`@\\#;").find(c) != std::string_view::npos;
+    out += special ? fmt::format("\\{:03o}", static_cast<u8>(c)) : std::string(1, c);
+  }
+  return out + "\"";
 }
 
 std::string latex_text(std::string_view text) {

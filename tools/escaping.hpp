@@ -14,4 +14,7 @@ std::string csv_cell(std::string_view text);
 
 std::string latex_text(std::string_view text);
 
+// With its quotation marks.
+std::string gnuplot_text(std::string_view text);
+
 }  // namespace retronim

@@ -31,10 +31,18 @@ void catch_signals() {
   for (const int number : {SIGINT, SIGTERM, SIGUSR1}) sigaction(number, &action, nullptr);
 }
 
+// Thrown once nobody reads the output any more, as after `| head`.
+struct OutputClosed {};
+
+// The first text that is lost is passed over, so that a command that prints once keeps its status.
 void print(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+  static bool closed = false;
+  if (closed) throw OutputClosed();
+  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0)
+    return;
+  closed = errno == EPIPE;
+  if (!closed)
     throw FileError("cannot write to standard output: {}", std::generic_category().message(errno));
-  }
 }
 
 void remark(std::string_view line) {
@@ -107,6 +115,8 @@ Exit run(const std::vector<std::string>& words) {
 Exit run_and_report(const std::vector<std::string>& words) {
   try {
     return run(words);
+  } catch (const OutputClosed&) {
+    return Exit::Done;
   } catch (const UsageError& error) {
     remark(error.what());
     return Exit::Usage;
@@ -129,7 +139,8 @@ Exit run_and_report(const std::vector<std::string>& words) {
 }  // namespace retronim
 
 int main(int argc, char** argv) {
-  std::signal(SIGXFSZ, SIG_IGN);  // so that a file past its size limit is an error, not the end
+  // A file past its size limit, or a closed pipe, is then an error and not the end.
+  for (const int number : {SIGXFSZ, SIGPIPE}) std::signal(number, SIG_IGN);
   const retronim::Exit status = retronim::run_and_report({argv + 1, argv + argc});
   // HDF5's exit handler crashes after a failed write. All files and streams are flushed by now.
   std::_Exit(static_cast<int>(status));

@@ -52,6 +52,11 @@ std::string SpaceRequest::options() const {
   return join(words, " ");
 }
 
+u64 heaps_in_box(const Space& space) {
+  const SpaceRequest request = space.request();
+  return request.max.empty() ? 0 : request.heaps.value();
+}
+
 std::vector<std::string> letter_names(u64 count) {
   std::vector<std::string> names;
   for (u64 i = 0; i < count; ++i) names.emplace_back(1, static_cast<char>('a' + i));

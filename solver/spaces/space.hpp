@@ -95,6 +95,9 @@ class Space {
   }
 };
 
+// The number of heaps of a box, sorted or not; 0 for any other space.
+u64 heaps_in_box(const Space& space);
+
 // "a", "b", .. for that many coordinates.
 std::vector<std::string> letter_names(u64 count);
 

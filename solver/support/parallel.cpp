@@ -8,6 +8,7 @@
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_for_each.h>
+#include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
 namespace retronim {
@@ -50,6 +51,26 @@ void isolated(FunctionRef<void()> work) {
 
 void parallel_invoke(FunctionRef<void()> first, FunctionRef<void()> second) {
   parallel_for(2, [&](u64 i) { i == 0 ? first() : second(); });
+}
+
+void pipeline(u64 slots, FunctionRef<bool(u64)> begin, FunctionRef<void(u64)> work,
+              FunctionRef<void(u64)> end) {
+  u64 begun = 0;
+  const auto first = [&](tbb::flow_control& flow) {
+    const u64 slot = begun++ % slots;
+    if (!begin(slot)) flow.stop();
+    return slot;
+  };
+  const auto second = [&](u64 slot) {
+    work(slot);
+    return slot;
+  };
+  tbb::task_group_context context(tbb::task_group_context::isolated);
+  tbb::parallel_pipeline(slots,
+                         tbb::make_filter<void, u64>(tbb::filter_mode::serial_in_order, first) &
+                             tbb::make_filter<u64, u64>(tbb::filter_mode::parallel, second) &
+                             tbb::make_filter<u64, void>(tbb::filter_mode::serial_in_order, end),
+                         context);
 }
 
 void wavefront(std::span<const u64> grid, FunctionRef<void(u64)> work) {

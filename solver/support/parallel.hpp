@@ -42,6 +42,11 @@ void parallel_invoke(FunctionRef<void()> first, FunctionRef<void()> second);
 // before it along each axis is done.
 void wavefront(std::span<const u64> grid, FunctionRef<void(u64)> work);
 
+// A stream of items that are made in parallel but begin and end in order. Each has one of `slots`
+// numbers, which it keeps from `begin` to `end`. The stream stops once `begin` returns false.
+void pipeline(u64 slots, FunctionRef<bool(u64)> begin, FunctionRef<void(u64)> work,
+              FunctionRef<void(u64)> end);
+
 // Scratch objects that tasks borrow and return, so that there are only as many as run at once.
 template <class T>
 class Pool {

@@ -40,12 +40,6 @@ void print(const Findings& found, std::string_view source, bool by_formula, Cont
   context.print(text);
 }
 
-void require_column(const Table& table, Column column) {
-  if (table.columns()[column]) return;
-  throw UsageError("{} has no {}; solve it with --values {}", quote(table.path()), name_of(column),
-                   name_of(column));
-}
-
 Exit check(const Arguments& arguments, Context& context) {
   constexpr std::array<std::string_view, 4> kTests = {"p", "grundy", "remoteness", "against"};
   const auto given = [&](std::string_view option) { return arguments.has(option); };
@@ -53,10 +47,7 @@ Exit check(const Arguments& arguments, Context& context) {
     throw UsageError("give one of --p, --grundy, --remoteness and --against");
   if (given("values") && !given("against")) throw UsageError("--values goes only with --against");
   const Table table(arguments.operand("the table"));
-  std::optional<Formula> where;
-  if (given("where"))
-    where.emplace(formula_from(arguments, "where"), Formula::Kind::Truth, table.problem(),
-                  table.columns(), context.job);
+  const auto where = where_from(arguments, table, context.job);
 
   Findings found;
   if (const auto path = arguments.text("against")) {
@@ -70,7 +61,7 @@ Exit check(const Arguments& arguments, Context& context) {
       require_column(table, column);
       require_column(other, column);
     }
-    found = compare_tables(table, other, columns, where ? &*where : nullptr, context.job);
+    found = compare_tables(table, other, columns, where.get(), context.job);
     if (found.checked == 0 && !where) throw UsageError("the two tables share no position");
     print(found, *path, false, context);
   } else {
@@ -80,7 +71,7 @@ Exit check(const Arguments& arguments, Context& context) {
     const Formula formula(formula_from(arguments, kTests.at(test)),
                           test == 0 ? Formula::Kind::Truth : Formula::Kind::Number, table.problem(),
                           {}, context.job);
-    found = test_formula(table, column, formula, where ? &*where : nullptr, context.job);
+    found = test_formula(table, column, formula, where.get(), context.job);
     print(found, "the formula", true, context);
   }
   if (found.checked == 0) context.note("--where leaves no position, so nothing was tested");

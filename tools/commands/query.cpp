@@ -81,8 +81,7 @@ Exit query(const Arguments& arguments, Context& context) {
     if (isatty(STDIN_FILENO) != 0) context.note("type one position a line; Ctrl-D ends");
     answer_lines(table.space(), batch);
   }
-  const SpaceRequest space = table.space().request();
-  const bool one_heap = space.heaps == 1 && !space.max.empty();
+  const bool one_heap = heaps_in_box(table.space()) == 1;
   for (Position& position : parse_position_arguments(operands.subspan(1), one_heap)) {
     batch.add(std::move(position));
   }

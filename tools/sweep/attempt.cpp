@@ -5,9 +5,9 @@
 
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
+#include "tools/child.hpp"
 #include "tools/json.hpp"
 #include "tools/progress.hpp"
-#include "tools/sweep/child.hpp"
 
 namespace retronim {
 namespace {
@@ -42,6 +42,7 @@ Ending run_here(const std::vector<std::string>& words, const Context& sweep, con
   return ending;
 }
 
+// In a child process, since an endless loop in Lua can be ended only with its process.
 Ending run_apart(std::vector<std::string> words, const Context& sweep, const Job& job,
                  unsigned sharers) {
   const u64 memory = job.memory / sharers;
@@ -51,7 +52,8 @@ Ending run_apart(std::vector<std::string> words, const Context& sweep, const Job
                 fmt::format("--threads={}", std::max(1U, thread_count() / sharers))});
   if (words[0] == "solve")
     words.push_back(fmt::format("--checkpoint-every={}", sweep.checkpoints.every_seconds));
-  const ChildResult child = run_child(words, [&] {
+  words.insert(words.begin(), "/proc/self/exe");
+  const ChildResult child = run_child(words, "", [&] {
     return job.should_stop() ? SIGKILL : sweep.checkpoints.interrupted() ? SIGTERM : 0;
   });
   if (child.status == 0) return {JobStatus::Done, child.output};
@@ -71,7 +73,7 @@ Ending run_apart(std::vector<std::string> words, const Context& sweep, const Job
 
 void check_job_command(const std::vector<std::string>& words) {
   const Command& command = find_command(words[0]);
-  if (!command.computes || command.name == "sweep")
+  if (!command.computes || command.name == "sweep" || command.name == "plot")
     throw UsageError("{} cannot be the command of a sweep", command.name);
   const Arguments arguments({words.begin() + 1, words.end()}, command.all_options());
   for (const char* option : {"output", "threads", "memory", "checkpoint-every", "extend", "help"}) {

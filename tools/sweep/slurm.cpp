@@ -4,9 +4,9 @@
 
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
+#include "tools/child.hpp"
 #include "tools/escaping.hpp"
 #include "tools/machine.hpp"
-#include "tools/sweep/child.hpp"
 
 namespace retronim {
 

@@ -1,7 +1,8 @@
-#include "tools/sweep/child.hpp"
+#include "tools/child.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -14,6 +15,17 @@
 namespace retronim {
 namespace {
 
+int file_in_memory(std::string_view text) {
+  const int file = memfd_create("input", MFD_CLOEXEC);
+  for (size_t done = 0; file < 0 || done < text.size();) {
+    const ssize_t size =
+        pwrite(file, text.data() + done, text.size() - done, static_cast<off_t>(done));
+    if (size < 0) throw std::system_error(errno, std::generic_category(), "memfd");
+    done += static_cast<size_t>(size);
+  }
+  return file;
+}
+
 std::array<int, 2> make_pipe() {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0)
@@ -25,21 +37,24 @@ std::array<int, 2> make_pipe() {
 
 std::string program_path() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
-ChildResult run_child(const std::vector<std::string>& words, FunctionRef<int()> signal_to_send) {
-  std::vector<const char*> argv = {"retronim"};
+ChildResult run_child(const std::vector<std::string>& words, std::string_view input,
+                      FunctionRef<int()> signal_to_send) {
+  std::vector<const char*> argv;
   for (const std::string& word : words) argv.push_back(word.c_str());
   argv.push_back(nullptr);
+  const int source = file_in_memory(input);
   const std::array pipes = {make_pipe(), make_pipe()};
   const pid_t child = fork();
   if (child == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);  // an orphan would keep its table locked
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(source, STDIN_FILENO);
     dup2(pipes[0][1], STDOUT_FILENO);
     dup2(pipes[1][1], STDERR_FILENO);
-    execv("/proc/self/exe", const_cast<char* const*>(argv.data()));
-    _exit(127);
+    execvp(argv[0], const_cast<char* const*>(argv.data()));
+    _exit(kCannotRun);
   }
   const int cause = errno;
+  close(source);
   std::array<pollfd, 2> streams{};
   for (size_t i = 0; i < 2; ++i) {
     close(pipes[i][1]);

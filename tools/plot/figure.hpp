@@ -1,0 +1,111 @@
+// A picture, as far as it does not depend on what draws it.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "solver/support/function_ref.hpp"
+#include "solver/support/interval.hpp"
+
+namespace retronim {
+
+using Colour = u32;  // 0xRRGGBB
+
+inline constexpr Colour kWhite = 0xFFFFFF;
+inline constexpr Colour kGrey = 0xD9D9D9;
+inline constexpr Colour kDarkBlue = 0x08306B;
+
+// Okabe and Ito's colours, which colour-blind readers can tell apart.
+inline constexpr std::array<Colour, 8> kDistinctColours = {0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7,
+                                                           0x56B4E9, 0xD55E00, 0xF0E442, 0x000000};
+
+// Colours for a range of numbers. Their lightness runs one way, so they also print in grey.
+struct ColourScale {
+  enum Kind : u8 {
+    Values,   // viridis, by Smith and van der Walt
+    Density,  // blues, of which the lightest still stands out on white
+  };
+
+  Kind kind = Values;
+  std::string label;
+  bool logarithmic = false;
+  double low = 0;
+  double high = 1;
+
+  std::span<const Colour> stops() const;  // evenly spaced
+  Colour operator()(double number) const;
+};
+
+struct Axis {
+  std::string label;
+  Interval range;
+  std::vector<std::string> names;  // of 0, 1, .., if it does not show those numbers
+  bool logarithmic = false;
+};
+
+// The range of an axis, cut into cells of equal length. The last may be shorter.
+struct Binning {
+  Interval range;
+  u64 length = 1;
+
+  Binning(Interval whole, u64 most_cells)
+      : range(whole), length(divide_up(whole.size(), most_cells)) {}
+
+  u64 cells() const { return divide_up(range.size(), length); }
+  u64 cell_of(u64 number) const { return (number - range.low) / length; }
+  u64 start(u64 cell) const { return range.low + cell * length; }
+};
+
+struct Raster {
+  Binning x;
+  Binning y;
+  std::vector<Colour> colours =
+      std::vector<Colour>(x.cells() * y.cells(), kWhite);  // by rows, upward
+};
+
+struct Figure {
+  struct Point {
+    double x;
+    double y;
+  };
+
+  std::string title;
+  Axis x;
+  Axis y;
+  bool square = false;
+
+  std::optional<Raster> raster;
+  std::optional<ColourScale> scale;
+  std::vector<std::pair<Colour, std::string>> key;
+
+  std::vector<Point> points;
+  u64 bar_width = 0;  // if not 0, the points are the tops of bars
+
+  // Colours the raster's cells that have a number, on a scale whose range is fitted to them.
+  void shade(ColourScale fitted, FunctionRef<std::optional<double>(u64 cell)> number_of);
+
+  // Gives one colour to some cells, with an entry in the key if there are any.
+  void tint(Colour colour, const std::string& meaning, FunctionRef<bool(u64 cell)> is_chosen);
+};
+
+// What a user may ask of any picture.
+struct View {
+  std::vector<std::pair<std::string, std::string>> slice;  // names, and the values that they keep
+  std::vector<std::optional<Interval>> window;             // for the axes in turn
+  bool pixels = false;
+  bool logarithmic = false;
+
+  // The part of `whole` that the window leaves of an axis. Throws a UsageError if that is nothing.
+  Interval clip(size_t axis, Interval whole) const;
+
+  // As many cells as show well, or one for each number if `pixels`.
+  Binning bins(Interval range, u64 most_cells) const;
+
+  // For each name, the value that the slice gives it, if any. Throws a UsageError for other names.
+  std::vector<std::optional<std::string>> fixed(const std::vector<std::string>& names) const;
+};
+
+}  // namespace retronim

@@ -1,0 +1,14 @@
+// Draws figures with gnuplot, which is found on the PATH when it is needed.
+#pragma once
+
+#include "tools/plot/figure.hpp"
+
+namespace retronim {
+
+// The bytes of a file of that `format`: png, svg or pdf.
+std::string draw(const Figure& figure, std::string_view format);
+
+// A PNG with a pixel for each cell, and nothing else.
+std::string draw_pixels(const Raster& raster);
+
+}  // namespace retronim
