@@ -20,9 +20,13 @@ dependencies:
   - nlohmann_json
   - tomlplusplus
   - luajit-openresty
+  - gnuplot
+  - jq
   - gtest
   - benchmark
   - time
   - pytest
   - h5py
   - python-xxhash
+  - pandas
+  - pillow

@@ -129,6 +129,23 @@ void Checkpoint::save(State state) {
     throw Saved("stopped; the work is in {}, and the same command continues it", quote(path_));
 }
 
+void Checkpoint::drive(const Job& job, State state, FunctionRef<void(const Job&)> work) {
+  // Each call gets past one more question than the last, so the work ends however often it is
+  // saved.
+  for (u64 grace = 1;; ++grace) {
+    Job pausing = job;
+    pausing.should_stop = [&, asked = u64{0}]() mutable {
+      return job.should_stop() || policy_.interrupted() || (++asked > grace && is_due());
+    };
+    try {
+      return work(pausing);
+    } catch (const Stopped&) {
+      job.throw_if_stopped();
+      save(state);
+    }
+  }
+}
+
 void Checkpoint::discard() {
   if (std::exchange(holds_work_, false)) discard_file(path_);
   discard_file(path_ + ".partial");  // of a run that was killed while it saved

@@ -45,6 +45,10 @@ class Checkpoint {
   // Throws Saved afterward if the work has been interrupted.
   void save(State state);
 
+  // For work that has no steps, but can be stopped anywhere and then called again. It gets a job
+  // that stops it whenever a save is due.
+  void drive(const Job& job, State state, FunctionRef<void(const Job&)> work);
+
   void discard();
 
  private:

@@ -81,16 +81,25 @@ Bytes ChunkCodec::encode(const Values& values, u64 capacity, Encoding encoding) 
   return stored;
 }
 
-bool ChunkCodec::decode(std::span<const u8> stored, u64 capacity, Encoding encoding, Values& out) {
+// Into filtered_.
+bool ChunkCodec::inflate(std::span<const u8> stored, u64 size) {
   if (stored.size() < 4) return false;
   const std::span<const u8> stream = stored.first(stored.size() - 4);
   u32 check = 0;
   std::memcpy(&check, &stored[stream.size()], 4);
-  const u64 size = filtered_size(capacity, encoding.width);
   filtered_.resize(std::max(filtered_.size(), size));
-  if (check != fletcher32(stream) || !deflater_.decompress(stream, {filtered_.data(), size})) {
-    return false;
-  }
+  return check == fletcher32(stream) && deflater_.decompress(stream, {filtered_.data(), size});
+}
+
+bool ChunkCodec::decode_list(std::span<const u8> stored, std::span<u64> out) {
+  if (!inflate(stored, out.size_bytes())) return false;
+  unshuffle(filtered_.data(), out.size(), out.data());
+  return true;
+}
+
+bool ChunkCodec::decode(std::span<const u8> stored, u64 capacity, Encoding encoding, Values& out) {
+  const u64 size = filtered_size(capacity, encoding.width);
+  if (!inflate(stored, size)) return false;
 
   const bool widens = encoding.has_missing && encoding.width < 32;
   Values& decoded = widens ? converted_ : out;

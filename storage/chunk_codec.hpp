@@ -3,7 +3,7 @@
 //
 //   1 bit         n-bit (high bit first), deflate, Fletcher-32
 //   8 bits        deflate, Fletcher-32
-//   16, 32 bits   shuffle, deflate, Fletcher-32
+//   more bits     shuffle, deflate, Fletcher-32
 #pragma once
 
 #include "solver/values/values.hpp"
@@ -31,7 +31,12 @@ class ChunkCodec {
   // Gives all `capacity` values, or returns false if the bytes are damaged.
   bool decode(std::span<const u8> stored, u64 capacity, Encoding encoding, Values& out);
 
+  // The same for a chunk of 64-bit numbers.
+  bool decode_list(std::span<const u8> stored, std::span<u64> out);
+
  private:
+  bool inflate(std::span<const u8> stored, u64 size);
+
   Deflater deflater_;
   Values converted_;
   Bytes filtered_;

@@ -28,8 +28,8 @@ class Hdf5Writer {
   void begin_dataset(const DatasetHeader& header);
   void write_chunk(u64 chunk, std::span<const u8> stored);  // of the dataset begun last
 
-  // A short list, as a dataset of its own.
-  void add_list(const std::string& name, std::span<const u64> numbers);
+  // A short list, as a dataset of its own; in rows, unless `row_length` is 0.
+  void add_list(const std::string& name, std::span<const u64> numbers, u64 row_length = 0);
 
   // Closes the file and gives it its name. Without this call nothing is left.
   void publish();
@@ -62,6 +62,9 @@ class Hdf5Reader {
   std::optional<DatasetHeader> open_dataset(const std::string& name);
 
   void read_chunk(const DatasetHeader& dataset, u64 chunk, Bytes& stored) const;
+
+  // What add_list() wrote, row after row; empty if there is none of that name.
+  std::vector<u64> read_list(const std::string& name);
 
   // Throws the error for a file that is not as it should be.
   [[noreturn]] void refuse(std::string_view cause) const;

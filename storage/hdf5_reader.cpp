@@ -4,6 +4,7 @@
 #include <map>
 
 #include "solver/support/text.hpp"
+#include "storage/chunk_codec.hpp"
 #include "storage/file.hpp"
 #include "storage/hdf5_common.hpp"
 #include "storage/hdf5_file.hpp"
@@ -160,6 +161,20 @@ std::optional<DatasetHeader> Hdf5Reader::open_dataset(const std::string& name) {
     if (chunks != layout->chunks()) refuse(fmt::format("part of /{} is missing", name));
     return DatasetHeader{name, *layout, *width, read_attributes(dataset)};
   });
+}
+
+std::vector<u64> Hdf5Reader::read_list(const std::string& name) {
+  const auto header = open_dataset(name);
+  if (!header) return {};
+  if (header->width != 64 || header->layout.chunks() != 1)
+    refuse(fmt::format("/{} is not a list", name));
+  // Our own decoding, since HDF5 trusts a chunk to be as long as the dataset says.
+  Bytes stored;
+  read_chunk(*header, 0, stored);
+  std::vector<u64> numbers(header->layout.capacity());
+  if (!ChunkCodec().decode_list(stored, numbers))
+    throw FileError("{} is damaged: /{} fails its checksum", quote(path_), name);
+  return numbers;
 }
 
 void Hdf5Reader::read_chunk(const DatasetHeader& dataset, u64 chunk, Bytes& stored) const {

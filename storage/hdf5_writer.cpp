@@ -128,8 +128,11 @@ void Hdf5Writer::write_chunk(u64 chunk, std::span<const u8> stored) {
   });
 }
 
-void Hdf5Writer::add_list(const std::string& name, std::span<const u64> numbers) {
-  begin_dataset({name, *ChunkLayout::from_dimensions({numbers.size()}, {numbers.size()}), 64, {}});
+void Hdf5Writer::add_list(const std::string& name, std::span<const u64> numbers, u64 row_length) {
+  const std::vector<u64> shape = row_length == 0
+                                     ? std::vector{numbers.size()}
+                                     : std::vector{numbers.size() / row_length, row_length};
+  begin_dataset({name, ChunkLayout::from_dimensions(shape, shape).value(), 64, {}});
   guarded([&] { open_->dataset->write(numbers.data(), H5::PredType::NATIVE_UINT64); });
 }
 

@@ -9,6 +9,8 @@ namespace retronim {
 Table::Table(const std::string& path) : file_(path), attributes_(file_.attributes()) {
   try {
     check_format_version(attributes_);
+    if (is_quotient(attributes_))
+      throw Malformed("it is a quotient, which info, verify and query read");
     problem_ = problem_from(attributes_);
     open_columns();
   } catch (const Malformed& error) {
@@ -39,6 +41,8 @@ void Table::open_columns() {
       throw Malformed("the type of /{} disagrees with its attributes", dataset.name);
     }
   }
+  if (!std::ranges::equal(file_.read_list("total_start"), space().total_starts()))
+    throw Malformed("its /total_start disagrees with {}", space().request().options());
   if (summary_.positions > space().size() || summary_.p_positions > summary_.positions ||
       summary_.draws > summary_.positions - summary_.p_positions) {
     throw Malformed("its counts of positions disagree with its shape");

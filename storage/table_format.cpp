@@ -114,6 +114,10 @@ void check_format_version(const Attributes& root) {
   }
 }
 
+bool is_quotient(const Attributes& root) {
+  return find_attribute<std::string>(root, "space") == "quotient";
+}
+
 Problem problem_from(const Attributes& root) {
   Problem problem;
   const auto play = get_attribute<std::string>(root, "play");

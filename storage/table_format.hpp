@@ -16,6 +16,7 @@ Attributes column_attributes(Column column, const Summary& summary);
 
 // These throw Malformed.
 void check_format_version(const Attributes& root);
+bool is_quotient(const Attributes& root);
 Problem problem_from(const Attributes& root);
 Summary summary_from(const Attributes& root, const PerColumn<std::optional<Attributes>>& columns);
 

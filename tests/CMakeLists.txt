@@ -9,7 +9,7 @@ gtest_discover_tests(retronim_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 6
 
 # The tests under program/ drive the built program as a user would, and read its files with h5py.
 function(has_test_modules result python)
-  execute_process(COMMAND ${python} -c "import h5py, pytest, xxhash" RESULT_VARIABLE failed
+  execute_process(COMMAND ${python} -c "import h5py, pandas, PIL, pytest, xxhash" RESULT_VARIABLE failed
                   OUTPUT_QUIET ERROR_QUIET)
   if(failed)
     set(${result} FALSE PARENT_SCOPE)

@@ -48,6 +48,13 @@ FormulaText formula_from(const Arguments& arguments, std::string_view option) {
   return {one_line(text.substr(1)), read_text_file(text.substr(1)), true};
 }
 
+u64 last_heap_from(const Arguments& arguments, u64 limit) {
+  const auto max = arguments.number("max");
+  if (!max) throw UsageError("the largest heap is missing, as in --max 30");
+  if (*max > limit) throw UsageError("--max: the limit is {}", format_count(limit));
+  return *max;
+}
+
 Column parse_column(std::string_view word, std::string_view option) {
   const std::string typed = lower_case(trim(word));
   std::vector<std::string> names;

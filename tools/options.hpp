@@ -30,6 +30,9 @@ inline Play play_from(const Arguments& arguments) {
   return arguments.has("misere") ? Play::Misere : Play::Normal;
 }
 
+// The --max of a command on single heaps, which needs it.
+u64 last_heap_from(const Arguments& arguments, u64 limit);
+
 // Reads the name of a column, given for `option`.
 Column parse_column(std::string_view word, std::string_view option);
 

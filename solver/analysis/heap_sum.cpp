@@ -9,9 +9,6 @@
 namespace retronim {
 namespace {
 
-// Past this, a heap whose value comes from a period or a formula has too many moves to try.
-constexpr u64 kLargestListed = u64{1} << 20;
-
 // The values of single heaps: computed, or past that by a proved period or a formula.
 class OneHeap {
  public:
@@ -43,8 +40,7 @@ class OneHeap {
     return pattern_ ? pattern_->value(values_, heap) : game_.formula_value(heap).value();
   }
 
-  // Each kind of part occurs among the heaps below this.
-  u64 variety() const { return pattern_ ? pattern_->preperiod + 2 * pattern_->period + 1 : 64; }
+  u64 variety() const { return pattern_ ? pattern_->variety() : 64; }
 
   // Where the values grow without end: calls `visit` for the heaps that have `value`.
   void for_each_with(u64 value, FunctionRef<void(u64)> visit) const {
@@ -81,12 +77,19 @@ void likely_options(const HeapGame& game, const OneHeap& one_heap, u64 heap, u64
       if (left < heap && game.may_take(heap - left)) emit(Parts(&left, left == 0 ? 0 : 1));
     });
   }
+  for_each_small_split(game, heap, one_heap.variety(), emit);
+}
+
+}  // namespace
+
+void for_each_small_split(const HeapGame& game, u64 heap, u64 variety,
+                          FunctionRef<bool(Parts)> emit) {
   const auto* coded = dynamic_cast<const TakeAndBreak*>(&game);
   if (coded == nullptr) return;
   const Code& code = coded->code();
   for (u64 removed = 0; removed < code.head(); ++removed) {
     const u64 rest = heap - removed;
-    const u64 small = std::min(rest, code.most_heaps() * one_heap.variety());
+    const u64 small = std::min(rest, code.most_heaps() * variety);
     // A split of a small rest, with the surplus added to its largest part.
     code[removed].for_each_split(small, [&](Parts parts) {
       Position grown(parts.begin(), parts.end());
@@ -95,8 +98,6 @@ void likely_options(const HeapGame& game, const OneHeap& one_heap, u64 heap, u64
     });
   }
 }
-
-}  // namespace
 
 std::optional<Explained> answer_heap_sum(const HeapGame& game, const Question& question,
                                          const Job& job) {

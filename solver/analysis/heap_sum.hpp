@@ -6,6 +6,13 @@
 
 namespace retronim {
 
+// Past this, a heap whose value comes from a period or a formula has too many moves to try.
+inline constexpr u64 kLargestListed = u64{1} << 20;
+
+// Emits options of such a heap of a code, among them all whose lesser parts are below `variety`.
+void for_each_small_split(const HeapGame& game, u64 heap, u64 variety,
+                          FunctionRef<bool(Parts)> emit);
+
 // Nothing where the theory does not hold: in misère play of all but subtraction games.
 std::optional<Explained> answer_heap_sum(const HeapGame& game, const Question& question,
                                          const Job& job);

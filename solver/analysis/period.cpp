@@ -23,18 +23,6 @@ std::optional<PeriodTheorem> splitting_theorem(const Code& code) {
   return PeriodTheorem{name, 1, heaps, unequal ? 2 : heaps - 1, code.head() - 1};
 }
 
-std::optional<PeriodTheorem> theorem_for(const HeapGame& game, Play play) {
-  if (game.can_split()) return splitting_theorem(dynamic_cast<const TakeAndBreak&>(game).code());
-  const Reach reach = game.reach();
-  if (reach.kind == Reach::Finite) {
-    return PeriodTheorem{"the repeated window", game.subtractions(0) ? 0U : 1U, 1, 0,
-                         std::max<u64>(1, reach.amount)};
-  }
-  if (reach.kind != Reach::AllBeyond || play == Play::Misere) return std::nullopt;
-  return PeriodTheorem{"the repeated window of an all-but game",           0,   1, 0,
-                       saturating_add(saturating_mul(reach.amount, 2), 1), true};
-}
-
 bool needs_grundy(const HeapGame& game, Play play) {
   return game.can_split() || (game.reach().kind == Reach::AllBeyond && play == Play::Normal);
 }
@@ -59,9 +47,29 @@ Pattern outcome_pattern(const Sequence& values, const Pattern& grundy) {
 
 }  // namespace
 
-Interval PeriodTheorem::compared(const Pattern& pattern) const {
-  const u64 first = std::max(pattern.preperiod, least_first);
-  return {first, saturating_add(preperiods * first + periods * pattern.period, window) - 1};
+std::optional<PeriodTheorem> period_theorem(const HeapGame& game, Play play) {
+  if (game.can_split()) return splitting_theorem(dynamic_cast<const TakeAndBreak&>(game).code());
+  const Reach reach = game.reach();
+  if (reach.kind == Reach::Finite) {
+    return PeriodTheorem{"the repeated window", game.subtractions(0) ? 0U : 1U, 1, 0,
+                         std::max<u64>(1, reach.amount)};
+  }
+  if (reach.kind != Reach::AllBeyond || play == Play::Misere) return std::nullopt;
+  return PeriodTheorem{"the repeated window of an all-but game",           0,   1, 0,
+                       saturating_add(saturating_mul(reach.amount, 2), 1), true};
+}
+
+std::optional<PeriodResult> PeriodTheorem::prove(const Sequence& values, u64 size) const {
+  // A splitting game's proof always compares at least half of the heaps.
+  const auto pattern = last_pattern(values, size, periods > 0 ? size / 2 : window,
+                                    arithmetic ? Likeness::Shifted : Likeness::Equal);
+  if (!pattern) return std::nullopt;
+  const u64 first = std::max(pattern->preperiod, least_first);
+  const Interval compared{
+      first, saturating_add(preperiods * first + periods * pattern->period, window) - 1};
+  const u64 heaps = saturating_add(compared.high, pattern->period + 1);
+  if (heaps > size) return std::nullopt;
+  return PeriodResult{PeriodStatus::Proved, *pattern, heaps, name, pattern->period, compared};
 }
 
 PeriodSearch::PeriodSearch(const HeapGame& game, const SequenceTask& task, const Sequence& known)
@@ -69,7 +77,7 @@ PeriodSearch::PeriodSearch(const HeapGame& game, const SequenceTask& task, const
       from_grundy_(task.column == Column::Outcome && needs_grundy(game, task.play)),
       solver_(game, {task.play, from_grundy_ ? Column::Grundy : task.column, task.size},
               from_grundy_ && !game.can_split() ? Sequence() : known),
-      theorem_(theorem_for(game, task.play)) {}
+      theorem_(period_theorem(game, task.play)) {}
 
 u64 PeriodSearch::default_size(const HeapGame& game) {
   if (!game.can_split()) return u64{1} << (game.reach().kind == Reach::Other ? 20 : 24);
@@ -95,21 +103,9 @@ std::optional<PeriodResult> PeriodSearch::step(const Job& job) {
 
 std::optional<PeriodResult> PeriodSearch::prove() const {
   if (!theorem_) return std::nullopt;
-  // A splitting game's proof always compares at least half of the heaps.
-  const u64 size = std::min(values().size(), task_.size);
-  const u64 length = theorem_->periods > 0 ? size / 2 : theorem_->window;
-  const auto pattern = last_pattern(values(), size, length,
-                                    theorem_->arithmetic ? Likeness::Shifted : Likeness::Equal);
-  if (!pattern) return std::nullopt;
-  const Interval compared = theorem_->compared(*pattern);
-  const u64 heaps = saturating_add(compared.high, pattern->period + 1);
-  if (heaps > size) return std::nullopt;
-  return PeriodResult{PeriodStatus::Proved,
-                      from_grundy_ ? outcome_pattern(values(), *pattern) : *pattern,
-                      heaps,
-                      theorem_->name,
-                      pattern->period,
-                      compared};
+  auto result = theorem_->prove(values(), std::min(values().size(), task_.size));
+  if (result && from_grundy_) result->pattern = outcome_pattern(values(), result->pattern);
+  return result;
 }
 
 // A pattern that covers half of the heaps and three periods repeats at least a third of them.

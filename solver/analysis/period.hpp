@@ -20,20 +20,10 @@ struct Pattern {
     return values[preperiod + (heap - preperiod) % period] + (heap - preperiod) / period * saltus;
   }
 
+  // Each kind of part of a split occurs among the heaps below this.
+  u64 variety() const { return preperiod + 2 * period + 1; }
+
   bool operator==(const Pattern&) const = default;
-};
-
-// A pattern with preperiod e and period p is proved if it holds for
-//   first <= n < preperiods * first + periods * p + window,  where first = max(e, least_first).
-struct PeriodTheorem {
-  std::string name;
-  u64 least_first = 0;
-  u64 preperiods = 1;
-  u64 periods = 0;
-  u64 window = 0;
-  bool arithmetic = false;  // it allows a saltus
-
-  Interval compared(const Pattern& pattern) const;
 };
 
 enum class PeriodStatus : u8 { Proved, Observed, NotFound };
@@ -46,6 +36,22 @@ struct PeriodResult {
   u64 shift = 0;        // if proved: G(n + shift) was compared with G(n)
   Interval compared;    // for these n
 };
+
+// A pattern with preperiod e and period p is proved if it holds for
+//   first <= n < preperiods * first + periods * p + window,  where first = max(e, least_first).
+struct PeriodTheorem {
+  std::string name;
+  u64 least_first = 0;
+  u64 preperiods = 1;
+  u64 periods = 0;
+  u64 window = 0;
+  bool arithmetic = false;  // it allows a saltus
+
+  // The pattern of the first `size` values, if they prove one.
+  std::optional<PeriodResult> prove(const Sequence& values, u64 size) const;
+};
+
+std::optional<PeriodTheorem> period_theorem(const HeapGame& game, Play play);
 
 class PeriodSearch {
  public:

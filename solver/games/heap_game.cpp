@@ -185,4 +185,10 @@ void HeapGame::tidy(Position& position) const {
   if (can_split()) Sums::tidy_sum(position);
 }
 
+std::shared_ptr<const HeapGame> as_heap_game(const std::shared_ptr<const Game>& game) {
+  if (auto heaps = std::dynamic_pointer_cast<const HeapGame>(game)) return heaps;
+  throw UsageError("{} has no one-heap values, since its positions are not sums of separate heaps",
+                   game->name());
+}
+
 }  // namespace retronim

@@ -70,4 +70,7 @@ class HeapGame : public Game {
   virtual u64 plain_cost(u64 largest) const = 0;
 };
 
+// Throws a UsageError if it is none.
+std::shared_ptr<const HeapGame> as_heap_game(const std::shared_ptr<const Game>& game);
+
 }  // namespace retronim

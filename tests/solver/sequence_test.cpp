@@ -15,7 +15,7 @@ namespace retronim {
 namespace {
 
 std::shared_ptr<const HeapGame> heap_game(std::string_view name) {
-  return std::dynamic_pointer_cast<const HeapGame>(std::shared_ptr<const Game>(parse_game(name)));
+  return as_heap_game(parse_game(name));
 }
 
 std::vector<u32> plain_mex(const HeapGame& game, u64 size) {

@@ -2,9 +2,11 @@
 
 #include "solver/games/rule_file.hpp"
 #include "solver/support/text.hpp"
+#include "storage/quotient_file.hpp"
 #include "storage/statistics.hpp"
 #include "tools/command.hpp"
 #include "tools/display.hpp"
+#include "tools/quotient_display.hpp"
 
 namespace retronim {
 namespace {
@@ -95,7 +97,14 @@ std::string statistics_text(const Table& table, const Statistics& found) {
 }
 
 Exit info(const Arguments& arguments, Context& context) {
-  const Table table(arguments.operand("the table"));
+  const std::string& path = arguments.operand("the table");
+  if (const auto quotient = read_quotient(path)) {
+    if (arguments.has("stats"))
+      throw UsageError("--stats goes with a table, and {} is a quotient", quote(path));
+    context.print(context.json ? quotient_json(*quotient).line() : quotient_text(*quotient));
+    return Exit::Done;
+  }
+  const Table table(path);
   JsonObject json = summary_json(table.problem(), table.summary());
   std::string text = summary_text(table.problem(), table.summary());
   for (const Attribute& attribute : other_attributes(table)) {

@@ -67,14 +67,11 @@ std::string as_text(const PeriodResult& result,
 }
 
 Exit period(const Arguments& arguments, Context& context) {
-  const std::shared_ptr<const Game> game = game_from(arguments.operand("the game"), arguments);
-  const auto* heap_game = dynamic_cast<const HeapGame*>(game.get());
-  if (heap_game == nullptr)
-    throw UsageError("{} has no one-heap sequence; its heaps are not separate games", game->name());
+  const auto game = as_heap_game(game_from(arguments.operand("the game"), arguments));
   const auto max = arguments.number("max");
   const SequenceTask task{
       play_from(arguments), parse_column(arguments.text("of").value_or("grundy"), "--of"),
-      max ? game->space({.max = {*max}})->size() : PeriodSearch::default_size(*heap_game)};
+      max ? game->space({.max = {*max}})->size() : PeriodSearch::default_size(*game)};
   if (task.column == Column::Remoteness)
     throw UsageError("--of: remoteness has no period; give grundy or outcome");
   const auto path = arguments.text("output");
@@ -89,7 +86,7 @@ Exit period(const Arguments& arguments, Context& context) {
                                                  : Sequence();
 
   prepare_checkpoints(arguments, context);
-  PeriodSearch search(*heap_game, task, known);
+  PeriodSearch search(*game, task, known);
   Checkpoint checkpoint(
       fmt::format("period {} {} {} {}", game->name(), name_of(task.play), grundy, task.size),
       destination.path, context.checkpoints);

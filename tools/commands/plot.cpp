@@ -3,6 +3,7 @@
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
 #include "storage/file.hpp"
+#include "storage/png.hpp"
 #include "tools/command.hpp"
 #include "tools/options.hpp"
 #include "tools/plot/gnuplot.hpp"
@@ -74,8 +75,9 @@ Exit plot(const Arguments& arguments, Context& context) {
 
   Figure figure = figure_from(arguments, source, context);
   figure.title = arguments.text("title").value_or(figure.title);
-  write_whole_file(path,
-                   arguments.has("pixels") ? draw_pixels(*figure.raster) : draw(figure, format));
+  write_whole_file(path, arguments.has("pixels")
+                             ? encode_png(figure.raster->colours, figure.raster->x.cells())
+                             : draw(figure, format));
   return Exit::Done;
 }
 

@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "solver/support/text.hpp"
+#include "storage/quotient_file.hpp"
 #include "storage/table_query.hpp"
 #include "tools/command.hpp"
 #include "tools/display.hpp"
@@ -10,19 +11,45 @@
 namespace retronim {
 namespace {
 
+// What answers the positions: a table or a quotient.
+struct Oracle {
+  std::vector<std::string> coordinates = {"position"};
+  bool one_heap = false;
+  std::string_view value_name;
+  std::function<std::string(PositionView)> objection;
+  std::function<std::vector<Answer>(std::vector<Position>)> answer;
+};
+
+Oracle open_oracle(const std::string& path, u64 memory) {
+  if (auto found = read_quotient(path)) {
+    const auto quotient = std::make_shared<const Quotient>(*std::move(found));
+    return {.objection = [quotient](PositionView sum) { return quotient->objection(sum); },
+            .answer =
+                [quotient](const std::vector<Position>& sums) {
+                  std::vector<Answer> answers(sums.size());
+                  parallel_for(sums.size(), [&](u64 i) { answers[i] = quotient->answer(sums[i]); });
+                  return answers;
+                }};
+  }
+  const auto table = std::make_shared<const Table>(path);
+  const auto objection = [table](PositionView position) -> std::string {
+    std::string cause = table->space().objection(position);
+    if (!cause.empty() || table->problem().game->includes(position)) return cause;
+    return "the rule file's `valid` rejects it";
+  };
+  return {table->space().coordinates(), heaps_in_box(table->space()) == 1,
+          grundy_name(*table->problem().game, table->problem().play), objection,
+          std::bind_front(&TableQuery::answer, std::make_shared<TableQuery>(*table, memory))};
+}
+
 // Collects positions, since many are answered far faster together than one by one.
 class Batch {
  public:
-  Batch(const Table& table, Context& context)
-      : table_(table),
-        context_(context),
-        query_(table, context.job.memory),
-        room_(std::min(context.job.memory / 4, u64{1} << 28)) {}
+  Batch(const Oracle& oracle, Context& context)
+      : oracle_(oracle), context_(context), room_(std::min(context.job.memory / 4, u64{1} << 28)) {}
 
   void add(Position position) {
-    std::string objection = table_.space().objection(position);
-    if (objection.empty() && !table_.problem().game->includes(position))
-      objection = "the rule file's `valid` rejects it";
+    const std::string objection = oracle_.objection(position);
     if (!objection.empty()) {
       throw UsageError("position {} is not in the table: {}", quote(format_position(position)),
                        objection);
@@ -35,32 +62,30 @@ class Batch {
 
   void flush() {
     used_ = 0;
-    const std::vector<Answer> answers = query_.answer(std::exchange(positions_, {}));
-    const std::string_view value_name = grundy_name(*table_.problem().game, table_.problem().play);
+    const std::vector<Answer> answers = oracle_.answer(std::exchange(positions_, {}));
     constexpr u64 kPiece = 4096;
     std::vector<std::string> pieces(divide_up(answers.size(), kPiece));
     parallel_ranges(0, answers.size(), kPiece, [&](u64 first, u64 end) {
       std::string& text = pieces[first / kPiece];
       for (u64 i = first; i < end; ++i) {
         context_.json ? append_answer_json(text, answers[i])
-                      : append_answer_text(text, answers[i], value_name);
+                      : append_answer_text(text, answers[i], oracle_.value_name);
       }
     });
     for (const std::string& text : pieces) context_.print(text);
   }
 
  private:
-  const Table& table_;
+  const Oracle& oracle_;
   Context& context_;
-  TableQuery query_;
   u64 room_;  // in bytes, roughly
   u64 used_ = 0;
   std::vector<Position> positions_;
 };
 
-void answer_lines(const Space& space, Batch& batch) {
+void answer_lines(const Oracle& oracle, Batch& batch) {
   LineReader input(STDIN_FILENO);
-  PositionListParser parser(space.coordinates());
+  PositionListParser parser(oracle.coordinates);
   while (const auto line = input.next()) {
     try {
       if (auto position = parser.parse(*line)) batch.add(*std::move(position));
@@ -75,14 +100,14 @@ void answer_lines(const Space& space, Batch& batch) {
 
 Exit query(const Arguments& arguments, Context& context) {
   const std::span<const std::string> operands = arguments.operands();
-  const Table table(operands.empty() ? arguments.operand("the table") : operands[0]);
-  Batch batch(table, context);
+  const Oracle oracle = open_oracle(operands.empty() ? arguments.operand("the table") : operands[0],
+                                    context.job.memory);
+  Batch batch(oracle, context);
   if (operands.size() == 1) {
     if (isatty(STDIN_FILENO) != 0) context.note("type one position a line; Ctrl-D ends");
-    answer_lines(table.space(), batch);
+    answer_lines(oracle, batch);
   }
-  const bool one_heap = heaps_in_box(table.space()) == 1;
-  for (Position& position : parse_position_arguments(operands.subspan(1), one_heap)) {
+  for (Position& position : parse_position_arguments(operands.subspan(1), oracle.one_heap)) {
     batch.add(std::move(position));
   }
   batch.flush();

@@ -1,7 +1,10 @@
+#include "solver/misere/quotient_check.hpp"
 #include "solver/support/text.hpp"
+#include "storage/quotient_file.hpp"
 #include "storage/verification.hpp"
 #include "tools/command.hpp"
 #include "tools/display.hpp"
+#include "tools/quotient_display.hpp"
 
 namespace retronim {
 namespace {
@@ -21,8 +24,36 @@ std::vector<std::string> faults_of(const Table& table, const Verification& resul
   return faults;
 }
 
+std::string verification_json(bool ok, const Verdict& theory, std::string_view method,
+                              const std::vector<std::string>& faults) {
+  return JsonObject()
+      .add("ok", ok)
+      .add("theory", verdict_json(theory))
+      .add("method", method)
+      .add("faults", faults)
+      .line();
+}
+
+Exit verify_quotient(const Quotient& quotient, Context& context) {
+  const std::vector<std::string> faults = check_quotient(quotient, context.job);
+  std::string text = headline(quotient);
+  for (const std::string& fault : faults) text += fact("FAULT", fault);
+  if (faults.empty()) {
+    text += fact("outcomes", quotient.pattern ? "right for all sums"
+                                              : fmt::format("right for all sums of heaps up to {}",
+                                                            quotient.last_heap())) +
+            fact("elements",
+                 fmt::format("all {} can be told apart", format_count(quotient.monoid.order())));
+  }
+  context.print(context.json ? verification_json(faults.empty(), {}, "plain", faults)
+                             : text + (faults.empty() ? "ok\n" : "NOT ok\n"));
+  return faults.empty() ? Exit::Done : Exit::CheckFailed;
+}
+
 Exit verify(const Arguments& arguments, Context& context) {
-  const Table table(arguments.operand("the table"));
+  const std::string& path = arguments.operand("the table");
+  if (const auto quotient = read_quotient(path)) return verify_quotient(*quotient, context);
+  const Table table(path);
   const VerifyPlan plan = plan_verification(table, context.job, arguments.has("plain"));
   const bool plain = plan.method == VerifyMethod::Plain;
   if (plain && plan.moves > kManyMoves) {
@@ -32,12 +63,8 @@ Exit verify(const Arguments& arguments, Context& context) {
   const Verification result = verify_table(table, plan.method, context.job);
   const std::vector<std::string> faults = faults_of(table, result);
   if (context.json) {
-    context.print(JsonObject()
-                      .add("ok", result.ok())
-                      .add("theory", verdict_json(result.found.theory))
-                      .add("method", std::string_view(plain ? "plain" : "solved-again"))
-                      .add("faults", faults)
-                      .line());
+    context.print(verification_json(result.ok(), result.found.theory,
+                                    plain ? "plain" : "solved-again", faults));
   } else {
     std::string text = headline(table.problem());
     for (const std::string& fault : faults) text += fact("FAULT", fault);

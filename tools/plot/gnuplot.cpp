@@ -64,10 +64,14 @@ std::string scale_commands(const ColourScale& scale) {
     ticks =
         fmt::format("set cbtics {}.0\n", tick_step(static_cast<u64>(scale.high - scale.low), 10));
   }
+  // gnuplot's own place for the label is on top of long numbers.
+  const bool fractions = scale.high < 10 && scale.kind == ColourScale::Density;
+  const size_t digits = fractions ? 6 : fmt::format("{:.0f}", scale.high).size();
   return fmt::format(
-      "set palette defined ({})\nset cbrange [{}:{}]\nset cblabel {}\nset format cb '{}'\n{}",
-      join(stops, ","), scale.low, scale.high, gnuplot_text(scale.label),
-      scale.high < 10 ? "%.2g" : "%.0f", ticks);
+      "set palette defined ({})\nset cbrange [{}:{}]\nset format cb '{}'\n{}set rmargin {}\n"
+      "set label {} at graph 1.075,0.5 center rotate offset {},0\n",
+      join(stops, ","), scale.low, scale.high, fractions ? "%g" : "%.0f", ticks, digits + 13,
+      gnuplot_text(scale.label), digits + 5);
 }
 
 // A clause of the plot command, and the data that it reads after the command.
@@ -77,9 +81,10 @@ struct Layer {
 };
 
 // Each cell becomes a block of pixels, since viewers blur a small image when they enlarge it.
-Layer image_layer(const Raster& raster, u64 least_pixels) {
-  const u64 across = divide_up(least_pixels, raster.x.cells());
-  const u64 up = divide_up(least_pixels, raster.y.cells());
+Layer image_layer(const Raster& raster) {
+  constexpr u64 kLeastPixels = 700;
+  const u64 across = divide_up(kLeastPixels, raster.x.cells());
+  const u64 up = divide_up(kLeastPixels, raster.y.cells());
   Layer layer;
   for (u64 row = 0; row < raster.y.cells() * up; ++row) {
     for (u64 column = 0; column < raster.x.cells() * across; ++column) {
@@ -134,16 +139,18 @@ std::string draw(const Figure& figure, std::string_view format) {
   };
   std::string script = fmt::format(
       "set encoding utf8\nset terminal {} noenhanced\nset title {}\nset tics out nomirror\n"
-      "set key below horizontal Left reverse samplen 1\n",
+      "set key at screen 0.5,0.01 center bottom horizontal Left reverse samplen 1 maxrows 2\n",
       terminal(format, figure.square),
       gnuplot_text(trim(labelled_paragraph("", 0, one_line(figure.title, 300)))));
   script += axis_commands('x', figure.x, margin(figure.x)) +
             axis_commands('y', figure.y, margin(figure.y));
   if (figure.bar_width > 0 && !figure.y.logarithmic) script += "set yrange [0:]\n";
+  if (!figure.key.empty())
+    script += fmt::format("set bmargin {}\n", figure.x.names.empty() ? 6 : 8);
   if (figure.square) script += "set size ratio -1\n";
 
   std::vector<Layer> layers;
-  if (figure.raster) layers.push_back(image_layer(*figure.raster, 700));
+  if (figure.raster) layers.push_back(image_layer(*figure.raster));
   if (!figure.points.empty()) layers.push_back(point_layer(figure, format == "png" ? 2 : 0.8));
   if (figure.scale) script += scale_commands(*figure.scale);
   // It draws nothing, but calls up the colour box, and keeps an empty picture from being an error.
@@ -154,17 +161,6 @@ std::string draw(const Figure& figure, std::string_view format) {
         gnuplot_text(one_line(meaning, 40)))});
   }
   return run_gnuplot(script, layers);
-}
-
-std::string draw_pixels(const Raster& raster) {
-  // gnuplot needs two pixels a side to place an image.
-  const Layer layer = image_layer(raster, 2);
-  return run_gnuplot(
-      fmt::format(
-          "set terminal pngcairo size {},{}\nset margins 0,0,0,0\nunset border\nunset tics\n"
-          "set autoscale fix\n",
-          raster.x.cells(), raster.y.cells()),
-      {layer});
 }
 
 }  // namespace retronim

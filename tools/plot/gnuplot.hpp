@@ -8,7 +8,4 @@ namespace retronim {
 // The bytes of a file of that `format`: png, svg or pdf.
 std::string draw(const Figure& figure, std::string_view format);
 
-// A PNG with a pixel for each cell, and nothing else.
-std::string draw_pixels(const Raster& raster);
-
 }  // namespace retronim

@@ -167,7 +167,7 @@ void draw_map(Figure& figure, const Samples& samples, const std::string& label, 
     u32 results = 0;
     u32 word = 0;
   };
-  job.reserve(256 * raster.colours.size(), "the picture");
+  job.reserve(40 * raster.colours.size(), "the picture");
   std::vector<Cell> cells(raster.colours.size());
   const std::vector<std::string>& results = samples.words[2].list();
   for (const auto& [across, up, result] : samples.rows) {

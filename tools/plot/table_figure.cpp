@@ -20,7 +20,7 @@ constexpr u64 kMostPoints = 5000;
 class Cells {
  public:
   Cells(u64 count, const Job& job) {
-    job.reserve(256 * count, "the picture");  // most of it in gnuplot
+    job.reserve(40 * count, "the picture");
     sums_ = std::vector<std::atomic<u64>>(count);
   }
 

@@ -85,7 +85,8 @@ void check_job_command(const std::vector<std::string>& words) {
 
 JobRecord attempt(const SweepJob& job, const Context& sweep, const AttemptLimits& limits) {
   std::vector<std::string> words = job.words;
-  const std::string table = words[0] == "solve" ? "tables/" + job.key.text() + ".h5" : "";
+  const bool has_table = words[0] == "solve" || words[0] == "quotient";
+  const std::string table = has_table ? "tables/" + job.key.text() + ".h5" : "";
   if (!table.empty()) {
     make_folder(limits.folder + "/tables");
     words.insert(words.end(), {"--output=" + limits.folder + "/" + table, "--force"});

@@ -1,0 +1,162 @@
+#!/usr/bin/env bash
+# Regenerates results/ from the sweep files in results/sweeps.
+#   --check   changes nothing, and fails if a fresh run differs from what is there
+#   --quick   only the parts that take seconds
+#   --long    also the runs that take hours; their work is kept in build/long, and can be resumed
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+export LC_ALL=C
+
+check=false quick=false long=false
+for option in "$@"; do
+  case $option in
+    --check) check=true ;;
+    --quick) quick=true ;;
+    --long) long=true ;;
+    *) echo "usage: $0 [--check] [--quick] [--long]" >&2 && exit 2 ;;
+  esac
+done
+
+install_packages "${build_packages[@]}" jq
+if [[ -z ${RETRONIM:-} ]]; then
+  if [[ -e $root/build/CMakeCache.txt ]]; then
+    build build retronim
+  else
+    build build retronim -DRETRONIM_TESTS=OFF -DRETRONIM_BENCH=OFF
+  fi
+fi
+program=$(realpath "${RETRONIM:-$root/build/retronim}")
+results=$root/results
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+out=$scratch/out
+mkdir "$out"
+cd "$scratch"
+
+retronim() { "$program" "$@"; }
+
+# sweep NAME [FOLDER]: runs results/sweeps/NAME.toml, and prints its report as JSON Lines.
+sweep() {
+  retronim sweep "$results/sweeps/$1.toml" -o "${2:-.}/$1" >&2
+  retronim report "${2:-.}/$1" --format jsonl
+}
+
+# csv HEADER FILTER: a header, then the arrays that jq's FILTER makes of the input.
+csv() {
+  echo "$1"
+  jq -r "$2 | @csv"
+}
+
+theorems() {
+  local name
+  for name in boxes sums wythoff moore poker soldiers coins; do
+    paste <(retronim sweep "$results/sweeps/theorems-$name.toml" --dry-run --json) \
+      <(sweep "theorems-$name") | jq -cn 'inputs + input'
+  done | csv command,positions,p_positions,theorem,status,checked,mismatches,digest \
+    '[(.command | join(" "))] + (.result | [.positions, .p_positions] +
+      (.theory | [.name, .status, .checked, .mismatches]) + [.digest])' >"$out/theorems.csv"
+}
+
+# refute FORMULA GAME..: solves the game, and holds the formula against its P-positions.
+refute() {
+  local formula=$1
+  shift
+  retronim solve "$@" -o refuted.h5 --force --json
+  (cd "$results" && retronim check "$scratch/refuted.h5" --p "$formula" --json) || (($? == 1))
+  jq -n --arg command "solve $*" --arg formula "$formula" '{$command, $formula}'
+}
+
+counterexamples() {
+  {
+    refute 'xor(a, b, c) == 0' nim --heaps 3 --max 63 --misere
+    refute @formulas/misere-kayles.lua kayles --total 40 --misere
+    refute 'xor(a, b) == 0' wythoff --max 255
+    refute 'xor(a, b, c) == 0' poker:shared --heaps 3 --total 20
+    refute @formulas/misere-soldiers.lua northcott:retreat --heaps 2 --squares 8 --misere
+  } | csv command,formula,checked,draws,mismatches,counterexample,digest \
+    '. + input + input | [.command, .formula, .checked, .draws, .mismatches,
+      "(" + (.counterexample | join(",")) + ")", .digest]' >"$out/counterexamples.csv"
+}
+
+# periods CODE: the report of a sweep of `period`, whose game jq's CODE names.
+periods() {
+  local keys=status,preperiod,period,heaps,max_grundy,first_max_heap,rare_mask,rare_count,last_rare_heap
+  csv "game,$keys" "[$1] + (.result | [.${keys//,/, .}])"
+}
+
+octal() {
+  sweep octal | periods '"0.\(.vars.x)\(.vars.y)\(.vars.z)"' >"$out/octal.csv"
+  sweep octal-periods | periods '"0.\(.vars.code)"' >"$out/octal-periods.csv"
+  sweep octal-statistics | periods .vars.game >"$out/octal-statistics.csv"
+  retronim period kayles -o kayles.h5 >/dev/null
+  retronim export kayles.h5 --where 'a < 96' --row-length 12 -o "$out/kayles.tex"
+}
+
+subtraction() {
+  sweep subtraction >subtraction.jsonl
+  csv c,sets,proved,no_preperiod,period_divides_a_sum,longest_period,its_set,longest_preperiod,its_set \
+    '[., inputs | .vars + .result] | group_by(.c)[] |
+     def count(condition): map(select(condition)) | length;
+     def record(key): max_by([key, -.a, -.b]) | key, "{\(.a),\(.b),\(.c)}";
+     [.[0].c, length, count(.status == "proved"), count(.preperiod == 0),
+      count(.period as $p | any(.a + .b, .a + .c, .b + .c; . % $p == 0)),
+      record(.period), record(.preperiod)]' <subtraction.jsonl >"$out/subtraction.csv"
+  retronim plot subtraction --slice c=100 --log -o "$out/subtraction.svg" \
+    --title 'The period of the subtraction game {a, b, 100}'
+}
+
+quotients() {
+  sweep quotients | csv game,status,last_heap,order,p_portion,preperiod,period,digest \
+    '.result | [.game, .status, .last_heap, .order, .p_portion, .preperiod, .period, .digest]' \
+    >"$out/quotients.csv"
+}
+
+pictures() {
+  {
+    retronim solve nim --heaps 3 --max 63 -o nim.h5 --json
+    retronim solve wythoff --max 255 -o wythoff.h5 --json
+    retronim solve grundy --max 2^17 -o grundy.h5 --json
+  } | csv game,positions,digest '[.game, .positions, .digest]' >"$out/pictures.csv"
+  retronim plot nim.h5 --values outcome --slice c=21 -o "$out/nim.svg" \
+    --title 'The P-positions of Nim whose third heap is 21'
+  retronim plot wythoff.h5 --values outcome --window 0..80,0..80 -o "$out/wythoff-lines.svg" \
+    --title "The P-positions of Wythoff's game"
+  retronim plot wythoff.h5 -o "$out/wythoff-values.svg" --title "Wythoff's game"
+  retronim plot grundy.h5 -o "$out/grundy.svg" --title "Grundy's game"
+  retronim export wythoff.h5 --where 'a < 12 and b < 12' -o "$out/wythoff.tex"
+}
+
+long_runs() {
+  sweep long-periods "$root/build/long" | periods '"0.\(.vars.code)"' >"$out/long-periods.csv"
+  sweep long-octal "$root/build/long" | periods '"0.\(.vars.x)\(.vars.y)\(.vars.z)"' \
+    >"$out/long-octal.csv"
+}
+
+parts=(theorems counterexamples pictures)
+$quick || parts+=(octal subtraction quotients)
+if $long; then parts+=(long_runs); fi
+for part in "${parts[@]}"; do
+  echo "== $part" >&2
+  "$part"
+done
+
+if ! $check; then
+  cp "$out"/* "$results"
+  exit
+fi
+passed=0 failed=0
+for made in "$out"/*; do
+  name=$(basename "$made")
+  if [[ $name == long-* && ! -e $results/$name ]]; then
+    echo "results/$name has not been made yet, so there is nothing to compare" >&2
+  elif diff -u "$results/$name" "$made" >difference; then
+    passed=$((passed + 1))
+  else
+    echo "results/$name differs:" >&2
+    head -n 20 difference | cut -c 1-200 >&2 || true
+    failed=$((failed + 1))
+  fi
+done
+echo "results: $passed passed, $failed failed"
+((failed == 0))

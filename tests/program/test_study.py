@@ -1,0 +1,171 @@
+import io
+import os
+import re
+import shutil
+import subprocess
+from collections import Counter
+from pathlib import Path
+
+import h5py
+import numpy
+import pandas
+import pytest
+from PIL import Image
+
+from driver import PROGRAM, ROOT, one, python_from, refusal, rows, run, solve
+
+BAG = f"'{ROOT}/docs/examples/shared_bag.lua' --max 6 --set total=6"
+SPACES = ["nim --max 40", "sub:2,3 --max 9,70 --values grundy,remoteness", "kayles --total 9",
+          "nim --heaps 3 --max 5 --sorted", "poker:shared --heaps 2 --total 6", BAG,
+          "northcott --heaps 2 --squares 4", "pocket --squares 6", "grundy --max 30"]
+
+
+@pytest.mark.parametrize("job", SPACES)
+def test_query_reads_what_export_writes(job):
+    summary = solve(job)
+    exported = rows("export t.h5")
+    assert len({tuple(row["position"]) for row in exported}) == summary["positions"]
+    for form in ("csv", "jsonl"):
+        answers = rows("query t.h5", stdin=run(f"export t.h5 --format {form}").stdout)
+        assert exported == [{key: row[key] for key in exported[0]} for row in answers]
+    frame = pandas.read_csv(io.StringIO(run("export t.h5").stdout))
+    assert list(frame.outcome) == [row["outcome"] for row in exported]
+    for name in {"grundy", "remoteness"} & set(frame.columns):
+        assert list(frame[name].fillna(-1)) == [-1 if r[name] is None else r[name] for r in exported]
+
+
+def test_export_keeps_its_order_across_chunks_and_threads():
+    solve("nim --max 40,90,70")
+    run("export t.h5 --where 'grundy % 2 == 0' -o t.csv --threads 8")
+    frame = pandas.read_csv("t.csv")
+    a, b, c = numpy.nonzero(numpy.indices((41, 91, 71)).sum(axis=0) % 2 == 0)
+    assert (frame[["a", "b", "c", "grundy"]].to_numpy().T == [a, b, c, a ^ b ^ c]).all()
+
+
+def terms(options):
+    return run(f"export t.h5 --format bfile {options}").stdout.splitlines()[1:]
+
+
+def test_b_files():
+    solve("sub:squares --max 12")
+    assert terms("--from 9") == ["9 2", "10 0", "11 1", "12 0"]
+    assert terms("--where 'grundy == 0' --list-heaps")[:4] == ["1 0", "2 2", "3 5", "4 7"]
+    solve("wythoff --max 2,5")
+    assert [term.split()[1] for term in terms("")] == list("011222")
+
+
+def test_export_ends_quietly_when_its_reader_does():
+    solve("nim --heaps 3 --max 99")
+    done = subprocess.run(["bash", "-o", "pipefail", "-c", '"$0" export t.h5 | head -n 2', PROGRAM],
+                          text=True, capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "a,b,c,outcome,grundy\n0,0,0,P,0\n", "")
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")
+def test_latex_compiles():
+    Path("a_b%$.lua").write_text('return {coordinates = {"x_1", "y"}, moves = function(e, x, y) end}')
+    parts = []
+    for job in [*SPACES, "a_b%$.lua --max 3"]:
+        solve(job)
+        parts += [run(f"export t.h5 --format latex --where {where}").stdout
+                  for where in ("true", "false", "'total % 9 == 1'")]
+    run(r"sweep -o s --for 'g=kayles,[\a&_^#{' -- period {g}", 1)
+    parts.append(run("report s --format latex").stdout)
+    Path("t.tex").write_text(r"\documentclass{article}\begin{document}" + "\n\n".join(parts)
+                             + r"\end{document}")
+    subprocess.run("pdflatex -halt-on-error -draftmode t.tex".split(), check=True, capture_output=True)
+    solve("kayles --max 6")
+    assert r"4+ & 1 & 4 & 3 &  \\" in run("export t.h5 --format latex --row-length 4").stdout
+
+
+@pytest.mark.parametrize("job", ["sub:1 --max 1,70000 --values grundy,remoteness", BAG,
+                                 "kayles --total 14 --values remoteness"])
+def test_statistics_count_what_export_lists(job):
+    solve(job)
+    exported, stats = rows("export t.h5"), one("info t.h5 --stats")["stats"]
+    assert Counter(stats["outcome"]) == Counter(row["outcome"] for row in exported)
+    for name in ("grundy", "remoteness"):
+        assert dict(stats[name] or []) == Counter(r[name] for r in exported if r[name] is not None)
+    assert dict(stats["p_by_total"]) == Counter(
+        sum(row["position"]) for row in exported if row["outcome"] == "P")
+    longest = max(exported, key=lambda row: row["remoteness"] or 0)
+    assert stats["longest"] == {key: longest[key] for key in ("remoteness", "position")}
+    assert f"{longest['remoteness']:,} moves" in run("info t.h5 --stats").stdout
+
+
+def dark_pixels(options):
+    """By x, then y."""
+    run(f"plot t.h5 -o t.png {options}")
+    return numpy.array(Image.open("t.png").convert("L"))[::-1].T < 128
+
+
+@pytest.mark.parametrize("sort", ["", "--sorted"])
+def test_pixels_are_the_positions(sort):
+    solve(f"nim --heaps 3 --max 69 {sort}")
+    x, y = numpy.ogrid[3:70, 0:41]
+    for fixed in "abc":
+        drawn = dark_pixels(f"--values outcome --pixels --slice {fixed}=5 --window 3..,..40")
+        assert (drawn == (x ^ y == 5)).all()
+    solve("kayles --max 99")
+    with h5py.File("t.h5") as table:
+        assert (dark_pixels("--pixels").argmax(axis=1) == table["grundy"][...]).all()
+
+
+def test_a_lone_p_position_of_a_large_table_can_be_seen():
+    solve("'moves:(1,0)*,(0,1)*' --max 6000 --values outcome")
+    run("plot t.h5 -o t.png --window 3000..6000,0..3000")
+    picture = numpy.array(Image.open("t.png").convert("RGB"))[1000:1300, 100:500].astype(int)
+    assert (picture[..., 2] > picture[..., 0]).sum() >= 4
+
+
+@pytest.mark.parametrize("job", [*SPACES, "nim --max 0", "sub:squares --max 9000 --values outcome",
+                                 "kayles --max 9000", "nim --max 2000,1"])
+def test_every_space_has_a_picture(job):
+    solve(job)
+    for name, magic in (("t.png", b"\x89PNG"), ("t.svg", b"<?xml"), ("t.PDF", b"%PDF")):
+        run(f"plot t.h5 -o {name}")
+        assert Path(name).read_bytes().startswith(magic)
+
+
+def texts_in(path):
+    return re.findall(r">([^<>\n]+)</(?:tspan|text)>", Path(path).read_text())
+
+
+def test_a_sweep_is_a_map_whose_words_stay_text():
+    words = ["`touch made`", "@x%s\\n", "';system('touch made');'"]
+    run(["sweep", "-o", "s", "--for", "a=1..3", "--for", f"b=2,{','.join(words)}", "--for", "c=8,9",
+         "--", "period", "sub:{a},{b},{c}"], 1)
+    assert "--slice" in refusal("plot s -o s.svg")
+    run(["plot", "s", "--slice", "c=9", "-o", "s.svg", "--title", '"`touch made`'])
+    assert {*words, '"`touch made`', "period", "no result"} <= set(texts_in("s.svg"))
+    run("plot s --slice b=2,c=9 --result status -o s.svg")
+    assert "proved" in texts_in("s.svg") and sorted(os.listdir()) == ["s", "s.svg"]
+
+
+@pytest.mark.parametrize("line, naming", [
+    ("export t.h5 --format cvs", "'csv'"), ("export t.h5 --from 1", "one heap"),
+    ("export t.h5 -o t.h5 --force", "itself"), ("export t.h5 -o other.png", "--force"),
+    ("export t.h5 --values remoteness", "--values remoteness"), ("export t.h5 --where z", "'z'"),
+    ("export t.h5 --where 'a / 2 == 1' -o x.csv", "fraction"),
+    ("plot t.h5", ".png"), ("plot t.h5 -o x.jpg", ".png"), ("plot t.h5 -o other.png", "--force"),
+    ("plot t.h5 -o x.png --slice z=1", "'z'"), ("plot t.h5 -o x.png --slice c=9", "bound"),
+    ("plot t.h5 -o x.png --window 9..12", "outside"), ("plot t.h5 -o x.svg --pixels", "PNG")])
+def test_a_refusal_leaves_the_files_alone(line, naming):
+    solve("nim --max 3,7,8")
+    shutil.copy("t.h5", "other.png")
+    assert naming in refusal(line + " --quiet")
+    assert sorted(os.listdir()) == ["other.png", "t.h5"] and one("verify other.png")["ok"]
+
+
+def test_plot_says_when_gnuplot_is_missing():
+    solve("nim --max 3")
+    assert "gnuplot" in refusal("plot t.h5 -o t.png", env=os.environ | {"PATH": "/nowhere"})
+
+
+def test_the_python_examples_run():
+    solve("wythoff --max 99", "wythoff.h5")
+    run("sweep -o pairs --for a=1..3 --for b=4..6 -- period sub:{a},{b}")
+    Path("pairs.csv").write_text(run("report pairs").stdout)
+    names = python_from("docs/study.md")
+    assert names["pairs"][:3].tolist() == [[0, 0], [1, 2], [2, 1]]
+    assert names["periods"].loc[1, 4] == 5
