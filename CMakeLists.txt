@@ -1,8 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
-project(retronim VERSION 0.1.0 LANGUAGES C CXX)
+project(retronim VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "research solver for Nim and its variants")
+include(GNUInstallDirs)
 
-option(RETRONIM_TESTS "Build the tests" ON)
-option(RETRONIM_BENCH "Build the benchmarks" ON)
+option(RETRONIM_TESTS "Build the tests" OFF)
+option(RETRONIM_BENCH "Build the benchmarks" OFF)
+option(RETRONIM_FUZZ "Build the fuzzer, which needs clang and the tests" OFF)
 option(RETRONIM_WERROR "Treat warnings as errors" OFF)
 set(RETRONIM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -28,6 +31,9 @@ if(RETRONIM_SANITIZE)
   add_compile_options(-fsanitize=${RETRONIM_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${RETRONIM_SANITIZE})
+endif()
+if(RETRONIM_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 find_package(PkgConfig REQUIRED)
@@ -57,3 +63,18 @@ endif()
 if(RETRONIM_BENCH)
   add_subdirectory(bench)
 endif()
+
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs results TYPE DOC)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_MAINTAINER "The retronim project")
+set(CPACK_DEBIAN_PACKAGE_SECTION math)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox | gnuplot, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+    "Solves whole state spaces, checks them against the theory, and writes HDF5 tables.")
+include(CPack)

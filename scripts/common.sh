@@ -12,7 +12,7 @@ build_packages=(
 # shellcheck disable=SC2034  # used by the scripts that source this
 test_packages=(
   "${build_packages[@]}" libgtest-dev libbenchmark-dev hdf5-tools time python3-pytest python3-h5py
-  python3-xxhash python3-pandas python3-pil texlive-latex-base
+  python3-xxhash python3-pandas python3-pil texlive-latex-base man-db dpkg-dev file
 )
 
 # install_packages PACKAGE..: installs those that are missing, where apt can.

@@ -5,7 +5,7 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
 install_packages "${build_packages[@]}"
-build build retronim -DRETRONIM_TESTS=OFF -DRETRONIM_BENCH=OFF
+build build all
 
 show() {
   printf '\n$ %s\n' "$*"

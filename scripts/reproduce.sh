@@ -19,13 +19,7 @@ for option in "$@"; do
 done
 
 install_packages "${build_packages[@]}" jq
-if [[ -z ${RETRONIM:-} ]]; then
-  if [[ -e $root/build/CMakeCache.txt ]]; then
-    build build retronim
-  else
-    build build retronim -DRETRONIM_TESTS=OFF -DRETRONIM_BENCH=OFF
-  fi
-fi
+if [[ -z ${RETRONIM:-} ]]; then build build retronim; fi
 program=$(realpath "${RETRONIM:-$root/build/retronim}")
 results=$root/results
 scratch=$(mktemp -d)
@@ -51,10 +45,10 @@ csv() {
 theorems() {
   local name
   for name in boxes sums wythoff moore poker soldiers coins; do
-    paste <(retronim sweep "$results/sweeps/theorems-$name.toml" --dry-run --json) \
-      <(sweep "theorems-$name") | jq -cn 'inputs + input'
+    sweep "theorems-$name" >report.jsonl
+    retronim sweep "$results/sweeps/theorems-$name.toml" --dry-run --json | paste - report.jsonl
   done | csv command,positions,p_positions,theorem,status,checked,mismatches,digest \
-    '[(.command | join(" "))] + (.result | [.positions, .p_positions] +
+    '. + input | [(.command | join(" "))] + (.result | [.positions, .p_positions] +
       (.theory | [.name, .status, .checked, .mismatches]) + [.digest])' >"$out/theorems.csv"
 }
 

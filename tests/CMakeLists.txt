@@ -5,7 +5,15 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(retronim_tests ${sources})
 target_include_directories(retronim_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(retronim_tests PRIVATE retronim_tools GTest::gtest_main)
+target_compile_definitions(retronim_tests PRIVATE RETRONIM_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 gtest_discover_tests(retronim_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+
+if(RETRONIM_FUZZ)
+  add_executable(retronim_fuzz fuzz/parsers.cpp helpers.cpp)
+  target_include_directories(retronim_fuzz PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(retronim_fuzz PRIVATE retronim_tools)
+  target_link_options(retronim_fuzz PRIVATE -fsanitize=fuzzer)
+endif()
 
 # The tests under program/ drive the built program as a user would, and read its files with h5py.
 function(has_test_modules result python)

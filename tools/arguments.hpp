@@ -11,10 +11,10 @@
 
 namespace retronim {
 
-// One definition serves the parser and the help.
+// One definition serves the parser, the help, the man page and the completion.
 struct Option {
   std::string_view name;   // without the dashes
-  std::string_view value;  // what it takes, such as "N"; empty for a flag
+  std::string_view value;  // what it takes, such as "N" or "csv|latex"; empty for a flag
   std::string_view help;
   char letter = 0;  // its short form, if any
   bool repeats = false;

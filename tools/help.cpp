@@ -23,10 +23,23 @@ std::string labelled_paragraph(std::string_view label, size_t indent, std::strin
   return out;
 }
 
+std::string usage_line(const Command& command) {
+  return fmt::format("retronim {}{}{} [OPTION..]", command.name,
+                     command.operands.empty() ? "" : " ", command.operands);
+}
+
+std::string example_line(const Command& command, std::string_view example) {
+  return fmt::format("retronim {}{}{}", command.name, example.empty() ? "" : " ", example);
+}
+
+std::string option_label(const Option& option) {
+  const std::string letter = option.letter != 0 ? fmt::format("-{}, ", option.letter) : "";
+  return std::string(trim(fmt::format("{}--{} {}", letter, option.name, option.value)));
+}
+
 std::string program_help() {
   std::string text =
-      "retronim solves Nim and its variants exhaustively, checks the theory, and keeps\n"
-      "the results in HDF5 tables.\n\nUsage: retronim COMMAND [ARGUMENT..]\n\nCommands:\n";
+      labelled_paragraph("", 0, kPurpose) + "\nUsage: retronim COMMAND [ARGUMENT..]\n\nCommands:\n";
   for (const Command& command : commands()) {
     text += labelled_paragraph(fmt::format("  {}", command.name), 12, command.summary);
   }
@@ -38,18 +51,13 @@ std::string program_help() {
 }
 
 std::string command_help(const Command& command) {
-  std::string text = fmt::format("Usage: retronim {}{}{} [OPTION..]\n\n", command.name,
-                                 command.operands.empty() ? "" : " ", command.operands);
-  text += labelled_paragraph("", 0, command.details) + "\nOptions:\n";
-  for (const Option& option : command.all_options()) {
-    const std::string letter = option.letter != 0 ? fmt::format("-{}, ", option.letter) : "";
-    const std::string label = fmt::format("{}--{} {}", letter, option.name, option.value);
-    text += labelled_paragraph(fmt::format("  {}", trim(label)), 22, option.help);
-  }
+  std::string text = "Usage: " + usage_line(command) + "\n\n" +
+                     labelled_paragraph("", 0, command.details) + "\nOptions:\n";
+  for (const Option& option : command.all_options())
+    text += labelled_paragraph("  " + option_label(option), 22, option.help);
   text += "\nExamples:\n";
-  for (const std::string_view example : command.examples) {
-    text += fmt::format("  retronim {}{}{}\n", command.name, example.empty() ? "" : " ", example);
-  }
+  for (const std::string_view example : command.examples)
+    text += "  " + example_line(command, example) + "\n";
   return text;
 }
 

@@ -5,6 +5,14 @@
 
 namespace retronim {
 
+inline constexpr std::string_view kPurpose =
+    "retronim solves Nim and its variants exhaustively, checks the theory, and keeps the results "
+    "in HDF5 tables.";
+
+std::string usage_line(const Command& command);
+std::string example_line(const Command& command, std::string_view example);
+std::string option_label(const Option& option);
+
 std::string program_help();
 std::string command_help(const Command& command);
 

@@ -6,10 +6,9 @@
 
 namespace retronim {
 
-class Table;
-
 inline constexpr Option kMisereOption = {"misere", "", "the player who cannot move wins"};
 
+inline constexpr Option kForceOption = {"force", "", "replace FILE even if it is a table"};
 inline constexpr Option kSetOption = {"set", "NAME=VALUE",
                                       "give a rule file params.NAME; may be repeated", 0, true};
 
@@ -35,25 +34,6 @@ u64 last_heap_from(const Arguments& arguments, u64 limit);
 
 // Reads the name of a column, given for `option`.
 Column parse_column(std::string_view word, std::string_view option);
-
-// The one column that --values names, or else the most telling that the table has.
-Column one_column_from(const Arguments& arguments, const Table& table);
-
-// Throws a UsageError unless the table has the column.
-void require_column(const Table& table, Column column);
-
-// The filter of --where, or null.
-std::unique_ptr<Formula> where_from(const Arguments& arguments, const Table& table, const Job& job);
-
-// The value of --format, which must be among `formats`. Without it: jsonl for --json, else the one
-// that the name of --output suggests, else csv.
-std::string format_from(const Arguments& arguments, const std::vector<std::string>& formats);
-
-inline constexpr Option kForceOption = {"force", "", "replace FILE even if it is a table"};
-
-// Where --output leads, for what is quickly made again from `source`. It replaces an older file
-// unasked, but a table only with --force, and `source` never.
-std::string derived_output_path(const Arguments& arguments, const std::string& source);
 
 // Reads the list of --values. Outcomes are always included.
 Columns parse_columns(std::string_view list);

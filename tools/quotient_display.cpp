@@ -87,6 +87,7 @@ JsonObject quotient_json(const Quotient& quotient) {
       .add("status", std::string_view(quotient.limit ? "incomplete" : "proved"))
       .add_if(quotient.limit.has_value(), "limit",
               name_of(quotient.limit.value_or(QuotientLimit::Order)))
+      .add("max", quotient.max)
       .add("last_heap", quotient.last_heap())
       .add("order", monoid.order())
       .add("p_portion", monoid.p_count())

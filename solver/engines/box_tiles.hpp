@@ -8,6 +8,24 @@
 
 namespace retronim {
 
+// Cuts `slab` into tiles with those sides, and visits each after all that are nowhere above it. A
+// Tile has the corners `low` and `high`.
+template <class Tile, class Visit>
+void sweep_tiles(const Tile& slab, std::span<const u64> sides, const Job& job, const Visit& visit) {
+  std::vector<u64> grid(sides.size());
+  for (size_t i = 0; i < grid.size(); ++i)
+    grid[i] = divide_up(slab.high[i] - slab.low[i], sides[i]);
+  wavefront(grid, [&](u64 cell) {
+    job.throw_if_stopped();
+    Tile tile = slab;
+    for (size_t i = grid.size(); i-- > 0; cell /= grid[i]) {
+      tile.low[i] += cell % grid[i] * sides[i];
+      tile.high[i] = std::min(tile.high[i], tile.low[i] + sides[i]);
+    }
+    visit(tile);
+  });
+}
+
 struct BoxTile {
   const Box& box;
   Position low;
@@ -44,18 +62,7 @@ inline Index sweep_slab(const Box& box, Index first, u64 positions, const Job& j
     volume = volume / longest * divide_up(longest, 2);
     longest = divide_up(longest, 2);
   }
-  Position grid(box.heaps());
-  for (size_t i = 0; i < grid.size(); ++i)
-    grid[i] = divide_up(slab.high[i] - slab.low[i], sides[i]);
-  wavefront(grid, [&](u64 cell) {
-    job.throw_if_stopped();
-    BoxTile tile = slab;
-    for (size_t i = grid.size(); i-- > 0; cell /= grid[i]) {
-      tile.low[i] += cell % grid[i] * sides[i];
-      tile.high[i] = std::min(tile.high[i], tile.low[i] + sides[i]);
-    }
-    visit(tile);
-  });
+  sweep_tiles(slab, sides, job, visit);
   return slab.high[0] * plane;
 }
 

@@ -74,9 +74,7 @@ std::unique_ptr<Engine> choose_engine(const Game& game, const Space& space, cons
     if (auto engine = whole_box_if_quicker(game, *sorted, task)) return engine;
   }
   if (const auto* sums = dynamic_cast<const Sums*>(&space)) {
-    const auto& rules = dynamic_cast<const HeapGame&>(game);
-    return make_sums_engine(
-        *sums, [&](u64 heap, PartsSink emit) { rules.heap_options(heap, emit); }, task);
+    return make_sums_engine(*sums, dynamic_cast<const HeapGame&>(game).rules(), task);
   }
   return make_tier_engine(space, game.graph(space), task);
 }

@@ -4,6 +4,7 @@
 // may be split. In 0.77 (Kayles), 7 = 1 + 2 + 4 allows none, one or two.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,6 +18,9 @@ namespace retronim {
 // The heaps that a move leaves, ascending.
 using Parts = std::span<const u64>;
 using PartsSink = FunctionRef<void(Parts)>;
+
+// Emits each way to replace a heap, once.
+using HeapOptions = std::function<void(u64 heap, PartsSink emit)>;
 
 enum class Split : u8 { Never, Any, Unequal, NotAllEqual, Equal };
 

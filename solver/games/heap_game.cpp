@@ -59,7 +59,7 @@ std::vector<u32> HeapGame::plain_values(u64 largest) const {
       values[heap] = static_cast<u32>(*formula_value(heap));
     return values;
   }
-  return plain_heap_values(largest, [&](u64 heap, PartsSink emit) { heap_options(heap, emit); });
+  return plain_heap_values(largest, rules());
 }
 
 std::unique_ptr<Space> HeapGame::space(const SpaceRequest& request) const {

@@ -26,8 +26,13 @@ struct Reach {
 
 class HeapGame : public Game {
  public:
-  // For the sums engine. Emits each way to replace the heap, once.
+  // Emits each way to replace the heap, once.
   virtual void heap_options(u64 heap, PartsSink emit) const = 0;
+
+  // The same as a function, which must not outlive the game.
+  HeapOptions rules() const {
+    return [this](u64 heap, PartsSink emit) { heap_options(heap, emit); };
+  }
 
   virtual bool can_split() const { return false; }
 

@@ -113,6 +113,19 @@ return assert(load([[
   end]], "=retronim"))(shared, formula, result, outcomes), ""
 )lua";
 
+bool has_comment(std::string_view source) {
+  char open_quote = 0;
+  for (size_t i = 0; i < source.size(); ++i) {
+    if (open_quote == 0 && source.substr(i).starts_with("--")) return true;
+    if (source[i] == '\\') {
+      ++i;
+    } else if (open_quote == 0 ? source[i] == '"' || source[i] == '\'' : source[i] == open_quote) {
+      open_quote = open_quote == 0 ? source[i] : '\0';
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 class Formula::Evaluator {
@@ -207,7 +220,7 @@ Formula::Formula(FormulaText text, Kind kind, const Problem& problem, const Colu
     throw UsageError("{}: a formula has from 1 to {} characters", subject,
                      format_count(kLongestFormula));
   }
-  if (!text_.is_chunk && text_.source.find("--") != std::string::npos) {
+  if (!text_.is_chunk && has_comment(text_.source)) {
     throw UsageError("{}: -- starts a comment in Lua; write a - (-b)", subject);
   }
   const std::string chunk = text_.is_chunk ? text_.source : "return (" + text_.source + ")";

@@ -25,9 +25,7 @@ HeapOptions after_nim_heaps(const HeapGame& game, u64 nim_heaps) {
 }  // namespace
 
 GenusSolver::GenusSolver(const HeapGame& game, u64 most_elements)
-    : game_(game),
-      search_([&game](u64 heap, PartsSink emit) { game.heap_options(heap, emit); }, genera_),
-      most_elements_(most_elements) {}
+    : game_(game), search_(game.rules(), genera_), most_elements_(most_elements) {}
 
 std::vector<u64> GenusSolver::exponents(u64 heap) const {
   std::vector<u64> terms(genera_.shape(heaps_[heap]).lead + 2);

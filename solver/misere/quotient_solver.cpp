@@ -104,10 +104,7 @@ void QuotientSolver::checkpoint(Archive& archive) {
 }
 
 QuotientSearch::QuotientSearch(std::shared_ptr<const HeapGame> game, u64 max, u64 most_elements)
-    : game_(std::move(game)),
-      max_(max),
-      solver_([rules = game_](u64 heap, PartsSink emit) { rules->heap_options(heap, emit); },
-              most_elements) {}
+    : game_(std::move(game)), max_(max), solver_(game_->rules(), most_elements) {}
 
 // Looks for a period at the powers of 2, so that a resumed run ends as an unbroken one does.
 std::optional<Pattern> QuotientSearch::add_heaps(const Job& job) {

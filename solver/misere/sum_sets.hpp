@@ -13,17 +13,12 @@
 // all the lassos, for each set here is a union of the P-positions shifted by some sum.
 #pragma once
 
-#include <functional>
-
 #include "solver/games/code.hpp"
 #include "solver/misere/lassos.hpp"
 #include "solver/support/flat_map.hpp"
 #include "solver/support/job.hpp"
 
 namespace retronim {
-
-// Emits each way to replace a heap by smaller ones.
-using HeapOptions = std::function<void(u64 heap, PartsSink emit)>;
 
 // Why a quotient was not completed. Thrown from within the work.
 enum class QuotientLimit : u8 { Order, Time, Memory, Heaps };

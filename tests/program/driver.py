@@ -57,6 +57,11 @@ def refusal(line, status=2, **more):
     return message
 
 
+def command_names():
+    listing = run("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
+    return [line.split()[0] for line in listing.splitlines() if line[2] != " "]
+
+
 def code_blocks(page, language):
     text = (ROOT / page).read_text(encoding="utf-8")
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.S | re.M)

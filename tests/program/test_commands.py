@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from driver import PROGRAM, one, refusal, rows, run, solve, start, unsanitized
+from driver import PROGRAM, command_names, one, refusal, rows, run, solve, start, unsanitized
 
 
 def test_solve_query_info_and_verify():
@@ -115,8 +115,7 @@ def test_every_game_has_an_example_that_runs():
 
 
 def test_every_example_in_the_help_runs():
-    listing = run("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
-    commands = [line.split()[0] for line in listing.splitlines() if line[2] != " "]
+    commands = command_names()
     assert "solve" in commands and run("--version").stdout.startswith("retronim 0.")
     for command in commands:
         examples = run(f"{command} --help").stdout.split("Examples:\n")[1].splitlines()

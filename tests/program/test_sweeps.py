@@ -37,6 +37,11 @@ def test_words_codes_and_braces():
     assert listing == "period '0.06{1,2}{2+}'\nperiod '0.07{1,3}{2+}'\n"
 
 
+def test_a_word_may_be_an_option():
+    assert run("sweep --dry-run --for p=--misere,--json --where \"p == '--misere'\" "
+               "-- period nim {p}").stdout == "period nim --misere\n"
+
+
 def test_a_file_gives_the_same_sweep_and_each_solve_a_table():
     Path("s.toml").write_bytes("""command = "solve {game} --total {2 * n}"
         [for]

@@ -96,7 +96,7 @@ TEST(Quotient, AProvedPeriodHoldsFarBeyondItsProof) {
     const Quotient quotient = quotient_of(game->name(), 40, 60);
     if (!quotient.pattern) continue;
     ++periodic;
-    QuotientSolver far([&](u64 heap, PartsSink emit) { game->heap_options(heap, emit); }, 60);
+    QuotientSolver far(game->rules(), 60);
     for (u64 heap = 1; heap <= 120; ++heap) far.add_heap(Job());
     EXPECT_EQ(far.quotient().growth, quotient.growth) << game->name();
     for (u64 heap = 0; heap <= 120; ++heap)

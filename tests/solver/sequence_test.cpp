@@ -19,8 +19,7 @@ std::shared_ptr<const HeapGame> heap_game(std::string_view name) {
 }
 
 std::vector<u32> plain_mex(const HeapGame& game, u64 size) {
-  return plain_heap_values(size - 1,
-                           [&](u64 heap, PartsSink emit) { game.heap_options(heap, emit); });
+  return plain_heap_values(size - 1, game.rules());
 }
 
 // Extends in uneven steps, and now and then with a new method, as after a checkpoint.

@@ -2,7 +2,7 @@
 #include "storage/conjecture.hpp"
 #include "tools/command.hpp"
 #include "tools/display.hpp"
-#include "tools/options.hpp"
+#include "tools/study_options.hpp"
 
 namespace retronim {
 namespace {

@@ -2,7 +2,7 @@
 #include "storage/file.hpp"
 #include "tools/command.hpp"
 #include "tools/export/latex.hpp"
-#include "tools/options.hpp"
+#include "tools/study_options.hpp"
 
 namespace retronim {
 namespace {
@@ -68,7 +68,8 @@ Command export_command() {
       .details =
           "Writes the positions in the table's order. LaTeX has rows of values for one heap, "
           "a grid for two, and otherwise a list.",
-      .options = {{"format", "FORMAT", "csv (the default), jsonl, bfile or latex"},
+      .options = {{"format", "csv|jsonl|bfile|latex",
+                   "default: as the name of FILE suggests, or csv"},
                   {"where", "FORMULA",
                    "only where this is true; it may use outcome, grundy and remoteness"},
                   {"from", "N", "start a table of one heap at heap N"},

@@ -5,10 +5,10 @@
 #include "storage/file.hpp"
 #include "storage/png.hpp"
 #include "tools/command.hpp"
-#include "tools/options.hpp"
 #include "tools/plot/gnuplot.hpp"
 #include "tools/plot/sweep_figure.hpp"
 #include "tools/plot/table_figure.hpp"
+#include "tools/study_options.hpp"
 
 namespace retronim {
 namespace {
@@ -92,9 +92,8 @@ Command plot_command() {
               "more heaps it draws a slice, and of other spaces the P-positions by total. A sweep "
               "gives a map of one result over two variables. It needs gnuplot.",
           .options = {{"output", "FILE", "the picture; its name ends in .png, .svg or .pdf", 'o'},
-                      {"values", "V",
-                       "grundy, remoteness, or outcome for the P-positions (default: the first of "
-                       "these that is stored)"},
+                      {"values", "grundy|remoteness|outcome",
+                       "what to draw (default: the first of these that is stored)"},
                       {"result", "KEY", "the result of a sweep to draw, such as period"},
                       {"slice", "NAME=VALUE", "fix a coordinate or a variable; may be repeated", 0,
                        true},

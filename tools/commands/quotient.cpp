@@ -58,7 +58,7 @@ Command quotient_command() {
                   {"max-order", "N", "give up once the order is known to pass N (default: 4096)"},
                   {"time-limit", "SECONDS", "give up after so long (default: 600)"},
                   {"output", "FILE", "write it to FILE, for query, info and verify", 'o'},
-                  {"force", "", "replace FILE if it exists"},
+                  kForceOption,
                   kCheckpointOption},
       .examples = {"0.123 --max 60", "kayles --max 200 -o kayles-quotient.h5",
                    "officers --max 30 --max-order 500"},

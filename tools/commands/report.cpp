@@ -4,7 +4,7 @@
 #include "tools/command.hpp"
 #include "tools/escaping.hpp"
 #include "tools/latex_table.hpp"
-#include "tools/options.hpp"
+#include "tools/study_options.hpp"
 #include "tools/sweep/rows.hpp"
 
 namespace retronim {
@@ -73,7 +73,7 @@ Command report_command() {
               "Prints one row for each object that a job printed, in the order of the variables. "
               "It works while "
               "the sweep runs, and marks the jobs that are not done yet as missing.",
-          .options = {{"format", "FORMAT", "csv (the default), jsonl or latex"}},
+          .options = {{"format", "csv|jsonl|latex", "default: csv"}},
           .examples = {"pairs", "pairs --format latex"},
           .run = report,
           .computes = false};

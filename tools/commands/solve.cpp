@@ -126,7 +126,7 @@ Command solve_command() {
                 "with cycles); outcomes are "
                 "always stored, and alone they are by far the fastest"},
                {"output", "FILE", "write the table to FILE; without it, none is kept", 'o'},
-               {"force", "", "replace FILE if it exists"},
+               kForceOption,
                kExtendOption,
                kCheckpointOption,
                {"dry-run", "", "only show the positions, memory and disk that it needs"}},

@@ -1,5 +1,6 @@
 #include "solver/engines/lines/lines.hpp"
 
+#include "solver/engines/box_tiles.hpp"
 #include "solver/engines/lines/layer.hpp"
 #include "solver/engines/lines/window.hpp"
 #include "solver/support/parallel.hpp"
@@ -122,17 +123,7 @@ class LinesEngine : public Engine {
 
   void solve_slab(const Tile& slab, const Job& job) {
     const Point shape = tile_shape(slab);
-    std::vector<u64> grid(plan_.axes);
-    for (size_t i = 0; i < plan_.axes; ++i) {
-      grid[i] = divide_up(slab.high[i] - slab.low[i], shape[i]);
-    }
-    wavefront(grid, [&](u64 cell) {
-      job.throw_if_stopped();
-      Tile tile = slab;
-      for (size_t i = plan_.axes; i-- > 0; cell /= grid[i]) {
-        tile.low[i] += cell % grid[i] * shape[i];
-        tile.high[i] = std::min(tile.high[i], tile.low[i] + shape[i]);
-      }
+    sweep_tiles(slab, std::span(shape).first(plan_.axes), job, [&](const Tile& tile) {
       for (size_t i = 0; i < layers_.size(); ++i) layers_[i]->solve(tile, windows_[i].data());
     });
   }

@@ -18,7 +18,7 @@ u64 choose_tail_heap(const Sums& space) {
   return heap;
 }
 
-HeapMoves list_moves(const Sums& space, HeapOptions options, u64 tail_heap) {
+HeapMoves list_moves(const Sums& space, const HeapOptions& options, u64 tail_heap) {
   HeapMoves moves{std::vector<std::vector<HeapMove>>(space.total() + 1)};
   u64 count = 0;
   for (u64 heap = 1; heap <= space.total(); ++heap) {
@@ -52,7 +52,7 @@ u64 most_options(const HeapMoves& moves) {
 
 class SumsEngine : public Engine {
  public:
-  SumsEngine(const Sums& space, HeapOptions options, const Task& task, u64 tail_heap)
+  SumsEngine(const Sums& space, const HeapOptions& options, const Task& task, u64 tail_heap)
       : space_(space),
         play_(task.play),
         tails_(space, tail_heap),
@@ -149,8 +149,8 @@ class SumsEngine : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> make_sums_engine(const Sums& space, HeapOptions options, const Task& task,
-                                         u64 tail_heap) {
+std::unique_ptr<Engine> make_sums_engine(const Sums& space, const HeapOptions& options,
+                                         const Task& task, u64 tail_heap) {
   return std::make_unique<SumsEngine>(
       space, options, task,
       tail_heap > 0 ? std::min(tail_heap, space.total()) : choose_tail_heap(space));

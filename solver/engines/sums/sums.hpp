@@ -14,15 +14,13 @@
 #pragma once
 
 #include "solver/engines/engine.hpp"
+#include "solver/games/code.hpp"
 #include "solver/spaces/sums.hpp"
 
 namespace retronim {
 
-// Emits each way to replace a heap, as ascending non-empty parts.
-using HeapOptions = FunctionRef<void(u64 heap, FunctionRef<void(std::span<const u64>)> emit)>;
-
 // `tail_heap` is the largest heap of a tail; 0 leaves the choice to the engine.
-std::unique_ptr<Engine> make_sums_engine(const Sums& space, HeapOptions options, const Task& task,
-                                         u64 tail_heap = 0);
+std::unique_ptr<Engine> make_sums_engine(const Sums& space, const HeapOptions& options,
+                                         const Task& task, u64 tail_heap = 0);
 
 }  // namespace retronim

@@ -1,0 +1,112 @@
+#include "fuzz/parsers.hpp"
+
+#include "helpers.hpp"
+#include "solver/games/catalogue.hpp"
+#include "solver/support/errors.hpp"
+#include "solver/support/text.hpp"
+#include "storage/digest.hpp"
+#include "tools/positions.hpp"
+#include "tools/sweep/rows.hpp"
+#include "tools/sweep/sweep_file.hpp"
+#include "tools/text_input.hpp"
+
+namespace retronim {
+namespace {
+
+void require(bool holds, const char* claim) {
+  if (!holds) throw std::logic_error(claim);
+}
+
+void read_game(const std::string& text) {
+  const auto game = parse_game(text);
+  std::string again;
+  error_of([&] { again = parse_game(game->name())->name(); });
+  require(again == game->name(), "a game's name reads back as the same game");
+  const Position position = {3, 4};
+  game->options(game->space_around({position}), position, [](PositionView) {});
+}
+
+void read_numbers(const std::string& text) {
+  error_of([&] { parse_bytes(text, "size"); });
+  error_of([&] { format_duration(parse_seconds(text, "time")); });
+  for (const u64 number : parse_numbers(text, "list"))
+    require(try_parse_number(std::to_string(number)) == number, "a number reads back");
+}
+
+void read_positions(const std::string& text) {
+  error_of([&] { parse_position_arguments(std::array{text, text}, false); });
+  TextDecoder decoder;
+  std::string decoded;
+  for (const std::string_view piece : {std::string_view(text), {}}) decoder.decode(piece, decoded);
+  PositionListParser parser({"a", "b"});
+  for (const std::string_view line : split(decoded, '\n')) {
+    if (const auto position = parser.parse(line))
+      require(parse_position(format_position(*position)) == *position, "a position reads back");
+  }
+  parser.finish();
+}
+
+void expand(const SweepPlan& plan) {
+  Family family(plan, true);
+  family.may_repeat();
+  std::vector<SweepJob> jobs;
+  Index last = family.combinations() - 1;
+  family.expand(last, jobs);
+}
+
+// Formulas that could loop are left out, since the watchdog would end the process.
+bool may_loop(const std::string& text) {
+  return text.find("function") != std::string::npos || text.find("rep") != std::string::npos;
+}
+
+void read_ranges(const std::string& text) {
+  expand({{"period", "{a}"}, {{"a", split_items(text)}}});
+}
+
+void read_formula(const std::string& text) {
+  if (!may_loop(text)) expand({{"{" + text + "}"}, {{"a", {"5"}}, {"b", {"x", "7"}}}, text});
+}
+
+const ScratchFolder& scratch() {
+  static const ScratchFolder folder;
+  return folder;
+}
+
+void read_sweep(const std::string& text) {
+  write_file(scratch() / "s.toml", text);
+  const SweepPlan plan = read_sweep_file(scratch() / "s.toml").plan;
+  if (!may_loop(text)) expand(plan);
+}
+
+// Each line also stands as a record with a right checksum, which no fuzzer would hit on.
+void read_journal(const std::string& text) {
+  const std::string folder = scratch() / "sweep";
+  if (!file_exists(folder)) record_plan(folder, {{"job"}});
+  std::string journal;
+  for (const std::string_view line : split(text, '\n')) {
+    const std::string body = JobKey::of(std::string("job", 4)).text() + std::string(line);
+    journal += fmt::format("{:016x} {}\n", checksum(bytes_of(body)), body);
+  }
+  write_file(folder + "/0-of-1.journal", journal + text);
+  const JournalWriter drops_the_torn_end(folder, 0, 1);
+  SweepRows(folder).for_each([](const SweepRow& row) {
+    row.json();
+    row.for_each_cell([](const std::string&, const std::string&) {});
+  });
+}
+
+}  // namespace
+}  // namespace retronim
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace retronim;
+  constexpr std::string_view kLetters = "gnprfsj";
+  constexpr std::array kParsers = {read_game,    read_numbers, read_positions, read_ranges,
+                                   read_formula, read_sweep,   read_journal};
+  const std::string input(data, data + size);
+  const size_t parser = kLetters.find(input[0]);
+  if (parser == std::string_view::npos) return -1;
+  const std::string message = error_of([&] { kParsers.at(parser)(input.substr(1)); });
+  require(message.find('\n') == std::string::npos, "a message is one line");
+  return 0;
+}
