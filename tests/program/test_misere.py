@@ -59,8 +59,8 @@ def test_verify_holds_the_file_against_the_rules():
         file.attrs["game"] = "0.122"
     assert "FAULT" in run("verify q.h5", 1).stdout
     with h5py.File("q.h5", "r+") as file:
-        file["heap_element"][12] = 0
-    assert "'digest' disagrees" in refusal("query q.h5 12", 3)
+        file["heap_element"][7] = 1
+    assert "cannot read" in refusal("query q.h5 12", 3)
 
 
 @pytest.mark.parametrize("line", ["quotient 0.07 --max 34 --max-order 1500", "genus kayles --max 64"])

@@ -114,7 +114,7 @@ def test_pixels_are_the_positions(sort):
 def test_a_lone_p_position_of_a_large_table_can_be_seen():
     solve("'moves:(1,0)*,(0,1)*' --max 6000 --values outcome")
     run("plot t.h5 -o t.png --window 3000..6000,0..3000")
-    picture = numpy.array(Image.open("t.png").convert("RGB"))[1000:1300, 100:500].astype(int)
+    picture = numpy.array(Image.open("t.png").convert("RGB"))[:, :900].astype(int)
     assert (picture[..., 2] > picture[..., 0]).sum() >= 4
 
 

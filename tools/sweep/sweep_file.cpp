@@ -32,7 +32,7 @@ class Reader {
       } else if (key == "where") {
         file.plan.where = word(node);
       } else if (key == "timeout") {
-        file.timeout = node.value<double>();
+        file.timeout = node.is_string() ? parse_seconds(word(node), "timeout") : node.value<double>();
         if (!(file.timeout > 0))
           fail(node.source(), "timeout must be a positive number of seconds");
       } else {
