@@ -87,6 +87,12 @@ u64 default_memory() {
   return std::min(bytes, slurm_memory()) / 10 * 9;
 }
 
+unsigned most_threads() {
+  rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &limit);
+  return static_cast<unsigned>(std::clamp<u64>(limit.rlim_cur >> 28, 1, kMaxThreads));
+}
+
 unsigned default_threads() {
   return static_cast<unsigned>(std::clamp<u64>(
       std::min(cgroup_limits().cores, slurm_cores().value_or(kHuge)), 1, available_threads()));

@@ -25,4 +25,7 @@ u64 default_memory();
 // The cores in the process's affinity mask, within the cgroup's quota and Slurm's allocation.
 unsigned default_threads();
 
+// How many threads fit under `ulimit -v`, with their stacks and their heaps of malloc.
+unsigned most_threads();
+
 }  // namespace retronim

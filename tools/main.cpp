@@ -46,7 +46,7 @@ void print(std::string_view text) {
 }
 
 void remark(std::string_view line) {
-  std::fputs(fmt::format("retronim: {}\n", line).c_str(), stderr);
+  std::fputs(fmt::format("retronim: {}\n", one_line(line, 2000)).c_str(), stderr);
 }
 
 // Lua that is stuck cannot be unwound, so its job's files are removed from here.
@@ -95,7 +95,8 @@ Exit run_command(const Command& command, const std::vector<std::string>& words) 
   };
   if (!quiet) context.job.progress = [&](u64 done, u64 total) { progress.update(done, total); };
   Exit status = Exit::Done;
-  with_threads(threads_from(arguments), [&] { status = command.run(arguments, context); });
+  with_threads(std::min(threads_from(arguments), most_threads()),
+               [&] { status = command.run(arguments, context); });
   return status;
 }
 

@@ -175,18 +175,34 @@ class Rewriter {
     return negates ? sign.substr(0, sign.find('n')) + "_not(" + inner + ") " : sign + inner;
   }
 
+  // Guards each operand of a chain of `and` or of `or` by itself, so that a long one is not deep.
+  std::string chain(std::string operand, std::string before) {
+    const std::string operation = next();
+    std::string out;
+    while (next() == operation) {
+      // In `condition and x or y`, x is a value and may well be 0.
+      out += before == "and" ? operand : "_test(" + operand + ") ";
+      out += take();
+      operand = expression(binding(operation));
+      before = outermost_;
+    }
+    return out + operand;
+  }
+
   std::string expression(int above) {
     std::string left = operand();
-    for (std::string before; binding(next()) > above;) {
+    std::string before;
+    while (binding(next()) > above) {
       const std::string operation = next();
+      if (among(operation, {"and", "or"})) {
+        left = chain(left, std::exchange(before, operation));
+        continue;
+      }
       const std::string sign = take();
       const std::string right = expression(binding(operation));
       if (binding(operation) == 3 && binding(before) == 3) {
         throw UsageError("comparisons do not chain in Lua; join them with 'and'");
       }
-      // In `condition and x or y`, x is a value and may well be 0.
-      if (operation == "and" || (operation == "or" && before != "and"))
-        left = "_test(" + left + ") ";
       if (among(operation, {"==", "~="})) {
         left = fmt::format("({}_same(({}),{}({}))) ", operation == "==" ? "" : "not ", left,
                            sign.substr(0, sign.size() - 3), right);
@@ -199,11 +215,13 @@ class Rewriter {
       }
       before = operation;
     }
+    outermost_ = before;
     return left;
   }
 
   std::vector<Token> tokens_;
   size_t at_ = 0;
+  std::string outermost_;  // the operator of the expression just read, if it has one
   Guarded result_;
 };
 

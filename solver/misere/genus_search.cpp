@@ -74,9 +74,13 @@ GenusSearch::Sum GenusSearch::sum_of(Parts parts) const {
 
 // A heap whose options are Nim heaps is the Nim heap of their mex, if that is not 0 or one of them
 // is 1.
-void GenusSearch::classify(u64 heap) {
+void GenusSearch::classify(u64 heap, const Job& job) {
   std::set<Sum> distinct;
-  options_(heap, [&](Parts parts) { distinct.insert(sum_of(parts)); });
+  options_(heap, [&](Parts parts) {
+    if (!distinct.insert(sum_of(parts)).second || distinct.size() % 4096 != 0) return;
+    job.reserve(256 * (options_listed_ + distinct.size()), "listing the moves");
+    job.throw_if_stopped();
+  });
   u64 nim_heaps = 0;
   for (const Sum& option : distinct)
     nim_heaps |= option.kinds.empty() && option.twos < 2 ? u64{1} << (2 * option.twos + option.one)
@@ -86,6 +90,7 @@ void GenusSearch::classify(u64 heap) {
     return heaps_.push_back({1, least / 2, least % 2});
 
   const std::vector<Sum> options(distinct.begin(), distinct.end());
+  options_listed_ += options.size();
   const auto [entry, added] = kinds_by_options_.try_emplace(options, kinds_.size());
   if (added) kinds_.push_back({next_prime(kinds_.empty() ? 1 : kinds_.back().prime), options});
   heaps_.push_back({kinds_[entry->second].prime, 0, 0, {entry->second}});
@@ -120,7 +125,7 @@ GenusSearch::Genus GenusSearch::search(u128 key, std::span<const u32> kinds, con
 }
 
 GenusSearch::Genus GenusSearch::genus_of(u64 heap, const Job& job) {
-  while (heaps_.size() <= heap) classify(heaps_.size());
+  while (heaps_.size() <= heap) classify(heaps_.size(), job);
   const Sum& sum = heaps_[heap];
   const auto known = known_.find(sum.key);
   return with_nim_heaps(known ? *known : search(sum.key, sum.kinds, job), sum.twos, sum.one);

@@ -43,7 +43,7 @@ class GenusSearch {
     std::vector<Sum> options;
   };
 
-  void classify(u64 heap);
+  void classify(u64 heap, const Job& job);
   Sum sum_of(Parts parts) const;
   Genus search(u128 key, std::span<const u32> kinds, const Job& job);
   Genus with_nim_heaps(Genus genus, u32 twos, u32 one);
@@ -55,6 +55,7 @@ class GenusSearch {
   std::map<std::vector<Sum>, u32> kinds_by_options_;
   FlatMap<u128> known_;
   FlatMap<u64> shifted_;
+  u64 options_listed_ = 0;
   std::vector<u8> seen_;
 };
 

@@ -43,7 +43,7 @@ class QuotientSolver {
 // The quotient of the sums of heaps up to `max`, or as many as the limits allow.
 class QuotientSearch {
  public:
-  static constexpr u64 kMostHeaps = u64{1} << 24;
+  static constexpr u64 kMostHeaps = u64{1} << 20;
 
   QuotientSearch(std::shared_ptr<const HeapGame> game, u64 max, u64 most_elements);
 

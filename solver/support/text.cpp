@@ -226,7 +226,7 @@ std::string suggestion(std::string_view typed, std::span<const std::string> name
       nearest = &name;
     }
   }
-  return nearest == nullptr ? "" : fmt::format("; did you mean '{}'?", *nearest);
+  return nearest == nullptr ? "" : fmt::format("; did you mean {}?", quote(*nearest));
 }
 
 }  // namespace retronim

@@ -106,6 +106,7 @@ def test_the_default_limit_follows_the_process():
     def cap():
         resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
     assert "limit is 922 MiB" in refusal("solve nim --heaps 3 --max 2047", preexec_fn=cap)
+    assert one("period 0.127 --threads 1024", preexec_fn=cap)["period"] == 4
 
 
 def test_every_game_has_an_example_that_runs():

@@ -156,6 +156,13 @@ def test_no_habit_gives_a_silent_verdict(formula, naming):
     assert naming in refusal(["check", "t.h5", "--p", formula])
 
 
+def test_chains_of_conditions():
+    solve("sub:1,2 --max 999")
+    check("--grundy 'a % 3 == 1 and 1 or a % 3 == 0 and 0 or 2'")
+    check("--p '" + " or ".join(f"a == {heap}" for heap in range(0, 1000, 3)) + "'")
+    assert "x ~= 0" in refusal("check t.h5 --p 'a < 0 or a % 3 or true'")
+
+
 def test_helpers_are_exact():
     solve("nim --max 0")
     check("--p 'floor_phi(102334155) == 165580140 and isqrt(4503599761588224) == 67108864"

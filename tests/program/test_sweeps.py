@@ -55,6 +55,8 @@ def test_a_file_gives_the_same_sweep_and_each_solve_a_table():
         assert one(f"info s/{row['table']}")["digest"] == row["result"]["digest"]
     Path("s.toml").write_text('command = "period nim"\nwere = "true"')
     assert "line 2: unknown key 'were'" in refusal("sweep s.toml -o other")
+    Path("s.toml").write_text("a." * 200_000 + "b = 1")
+    assert "line 1: a key has over 256" in refusal("sweep s.toml -o other")
 
 
 def test_failures_are_recorded_and_can_be_retried():

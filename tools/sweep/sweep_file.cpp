@@ -17,9 +17,11 @@ class Reader {
   explicit Reader(std::string path) : path_(std::move(path)) {}
 
   SweepFile read() const {
+    const std::string text = read_text_file(path_);
+    refuse_deep_keys(text);
     toml::table root;
     try {
-      root = toml::parse(read_text_file(path_));
+      root = toml::parse(text);
     } catch (const toml::parse_error& error) {
       fail(error.source(), one_line(error.description()));
     }
@@ -32,7 +34,8 @@ class Reader {
       } else if (key == "where") {
         file.plan.where = word(node);
       } else if (key == "timeout") {
-        file.timeout = node.is_string() ? parse_seconds(word(node), "timeout") : node.value<double>();
+        file.timeout =
+            node.is_string() ? parse_seconds(word(node), "timeout") : node.value<double>();
         if (!(file.timeout > 0))
           fail(node.source(), "timeout must be a positive number of seconds");
       } else {
@@ -49,6 +52,18 @@ class Reader {
  private:
   [[noreturn]] void fail(const toml::source_region& place, const std::string& cause) const {
     throw UsageError("{}: line {}: {}", one_line(path_), place.begin.line, cause);
+  }
+
+  // toml++ limits the nesting of values, but overflows its stack on a key like a.a.a.a..
+  void refuse_deep_keys(std::string_view text) const {
+    constexpr size_t kDeepest = 256;
+    size_t dots = 0;
+    toml::source_region place{{1, 1}};
+    for (const char c : text) {
+      place.begin.line += c == '\n' ? 1U : 0U;
+      dots = c == '\n' || c == ',' || c == '#' ? 0 : dots + (c == '.' ? 1 : 0);
+      if (dots > kDeepest) fail(place, fmt::format("a key has over {} parts", kDeepest));
+    }
   }
 
   // 3.0 is 3. But 0.10 would lose its zero, so a code must be in quotes.
