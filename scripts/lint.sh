@@ -8,7 +8,7 @@ install_packages git clang-format-16 clang-tidy-16 shellcheck flake8
 cd "$root"
 sources() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
-sources '*.cpp' '*.hpp' | xargs -0 clang-format-16 --dry-run --Werror
+sources '*.cpp' '*.hpp' '*.inc' | xargs -0 clang-format-16 --dry-run --Werror
 sources '*.sh' .ci/run | xargs -0 shellcheck --external-sources
 sources '*.py' | xargs -0 flake8 --max-line-length 100
 # One instruction set is enough to read the kernels. The flags are g++'s, and clang lacks some.

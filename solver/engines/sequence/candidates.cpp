@@ -24,32 +24,29 @@ void Candidates::add_rare_part(u64 heap, u32 value) {
   for (const PairRules::Pairs& split : rules_.splits) {
     const u64 distance = heap + split.removed;
     reach_ = std::max(reach_, distance);
-    if (distance * row_bytes_ >> 32 != 0) {
-      throw UsageError(
-          "heap {} is rare, and the method holds only 4 GiB of rows between such heaps", heap);
-    }
+    if (distance >> 32 != 0)
+      throw UsageError("heap {} is rare, and past 2^32, which is the limit for those", heap);
     all_.push_back({static_cast<u32>(distance), slot});
     if (distance < batch()) {
       near_.push_back({static_cast<u32>(distance), slot});
-      continue;
+    } else if (distance < 2 * kRound) {
+      middle_[slot / 128 * 8 + slot % 8].push_back(
+          {static_cast<u32>(distance * row_bytes_), slot / 8 % 16});
+    } else {
+      ++far_count_;
+      far_[slot / kBandValues].push_back({static_cast<u32>(distance), slot % kBandValues});
     }
-    far_count_ += distance >= 2 * kRound ? 1 : 0;
-    (distance < 2 * kRound ? middle_ : far_)[slot / 128 * 8 + slot % 8].push_back(
-        {static_cast<u32>(distance * row_bytes_), slot / 8 % 16});
   }
 }
 
-// The window must reach back to the other part of the largest rare one. If that part is recent, the
-// other may not exist yet; the margin before heap 0 covers that.
-void Candidates::prepare_rows(const Sequence& values, u64 end, const Job& job) {
-  const u64 oldest = saturating_sub(values.size(), reach_ + batch());
+void Candidates::prepare_rows(const Sequence& values, u64 end) {
+  const u64 oldest = saturating_sub(values.size(), 2 * kRound);
   if (oldest < origin_ || (end - origin_ + 2 * kMargin) * row_bytes_ > rows_.size()) {
-    const u64 bytes = (2 * (end - oldest) + 2 * kMargin + (1U << 16)) * row_bytes_;
-    job.reserve(values.bytes() + bytes, "the sparse-space method");
+    const u64 bytes = (end - oldest + 6 * kMargin) * row_bytes_;
     if (bytes > rows_.size()) rows_ = Buffer<u8>(bytes);
     origin_ = rows_end_ = oldest;
   }
-  for (; rows_end_ < values.size(); ++rows_end_) {
+  for (rows_end_ = std::max(rows_end_, oldest); rows_end_ < values.size(); ++rows_end_) {
     std::fill_n(row(rows_end_), row_bytes_, 0);
     const u32 value = values[rows_end_];
     if (rows_end_ == 0 || !has_row(value, rows_end_)) continue;
@@ -57,10 +54,51 @@ void Candidates::prepare_rows(const Sequence& values, u64 end, const Job& job) {
   }
 }
 
-void Candidates::gather(const Buckets& sources, u64 heap, u64 bytes, u8* out) const {
-  for (u32 bucket = 0; bucket < sources.size(); ++bucket) {
-    if (!sources[bucket].empty())
-      or_flipped_rows(row(heap), sources[bucket], bucket % 8, bucket / 8, bytes, out);
+// The bands must reach back to the other part of the largest rare one. If that part is recent, the
+// other may not exist yet; the margin before heap 0 covers that.
+void Candidates::prepare_bands(const Sequence& values, u64 end, const Job& job) {
+  const u64 oldest = saturating_sub(values.size(), reach_);
+  if (oldest < band_origin_ || end - band_origin_ + 2 * kMargin > pitch_) {
+    const u64 pitch = 2 * (end - oldest) + 2 * kMargin + (1U << 16);
+    job.reserve(values.bytes() + rows_.size() + pitch * far_.size(), "the sparse-space method");
+    if (pitch > pitch_) places_ = Buffer<u8>((pitch_ = pitch) * far_.size());
+    band_origin_ = bands_end_ = oldest;
+    for (u64 band = 0; band < far_.size(); ++band)
+      std::fill_n(&places_[band * pitch_], kMargin, kOutsideBand);
+  }
+  extend_bands(values, values.size());
+}
+
+// From the values below `end`, which may be candidates.
+void Candidates::extend_bands(const Sequence& values, u64 end) {
+  for (u64 band = 0; band < far_.size(); ++band)
+    std::fill(places(band, bands_end_), places(band, end), kOutsideBand);
+  values.visit([&](const auto* all) {
+    for (u64 heap = std::max<u64>(1, bands_end_); heap < end; ++heap) {
+      const u32 slot = slot_of(all[heap]);
+      if (!has_row(all[heap], heap)) continue;
+      *places(slot / kBandValues, heap) = slot % kBandValues;
+      band_ends_[slot / kBandValues] = heap + 1;
+    }
+  });
+  bands_end_ = end;
+}
+
+// One band of the options that the far parts give the heaps [first, end), which start a round.
+void Candidates::gather_far(u64 band, u64 first, u64 end) {
+  u8* out = &far_options_[2 * band * kRound];
+  std::fill_n(out, 2 * kRound, 0);
+  for (const u64 source : live_bands_) {
+    const std::vector<BandSource>& parts = far_[band ^ source];
+    for (u64 at = 0; first + at < end && !parts.empty(); at += kTileHeaps)
+      mark_flipped(places(source, first + at), parts, {out + at, out + kRound + at});
+  }
+}
+
+void Candidates::gather_middle(u64 heap, u8* out) const {
+  for (u32 bucket = 0; bucket < middle_.size(); ++bucket) {
+    if (!middle_[bucket].empty())
+      or_flipped_rows(row(heap), middle_[bucket], bucket % 8, bucket / 8, out);
   }
 }
 
@@ -93,7 +131,7 @@ u64 Candidates::finish_round(T* values, u64 first, u64 end, u8* options) {
   }
   std::array<u64, kLargestRange / 64> seen{};
   for (u64 start = first; start < end; start += size, options += kPieceBytes) {
-    gather(middle_, start, kPieceBytes, options);
+    gather_middle(start, options);
     std::copy_n(&slots[size], size, slots.begin());
     for (u64 i = 0; i < std::min(size, end - start); ++i) {
       const u64 heap = start + i;
@@ -130,40 +168,42 @@ u64 Candidates::finish_round(T* values, u64 first, u64 end, u8* options) {
 }
 
 u64 Candidates::propose(const Sequence& values, u64 end, const Job& job) {
-  prepare_rows(values, end, job);
-  const auto options_of = [&](u64 first) {
-    return &options_[(first - values.size()) / kRound % 2 * kRound * row_bytes_];
-  };
-  // A task should be some microseconds of work, over rows that are long enough to stream.
-  const u64 tasks = std::clamp<u64>(far_count_ * row_bytes_ / 2048, 1, 2 * u64{thread_count()});
-  const u64 share =
-      std::min(round_up(divide_up(kRound, tasks), batch()), kMostRowBytes / row_bytes_);
-  const auto gather_far = [&](u64 first, u64 from, u64 to) {
-    to = std::min(to, round_up(saturating_sub(end, first), batch()));
-    for (u64 i = from; i < to; i += share) {
-      u8* out = options_of(first) + i * row_bytes_;
-      const u64 bytes = std::min(share, to - i) * row_bytes_;
-      std::fill_n(out, bytes, 0);
-      gather(far_, first + i, bytes, out);
+  prepare_rows(values, end);
+  if (far_count_ > 0) prepare_bands(values, end, job);
+  const u64 bands = far_count_ > 0 ? far_.size() : 0;
+  // A task should be some microseconds of work.
+  const u64 tasks = std::min({bands, far_count_ * bands / 256, 4 * u64{thread_count()}});
+  const auto gather_beside = [&](u64 first, FunctionRef<void()> other_work) {
+    live_bands_.clear();
+    for (u64 band = 0; band < bands; ++band) {
+      if (band_ends_[band] + reach_ > first) live_bands_.push_back(band);
     }
+    const auto gather = [&](u64 from, u64 step) {
+      for (u64 band = from; band < bands; band += step)
+        gather_far(band, first, std::min(end, first + kRound));
+    };
+    if (tasks == 0 || first >= end) {
+      other_work();
+      return gather(0, 1);
+    }
+    parallel_for(tasks + 1, [&](u64 task) { task == 0 ? other_work() : gather(task - 1, tasks); });
   };
 
-  parallel_ranges(0, kRound, share, [&](u64 from, u64 to) { gather_far(values.size(), from, to); });
+  gather_beside(values.size(), [] {});
   for (u64 first = values.size(); first < end; first += kRound) {
+    if (bands == 0) {
+      std::fill_n(options_.data(), options_.size(), 0);
+    } else {
+      std::fill(&far_options_[2 * bands * kRound], &far_options_[row_bytes_ * kRound], 0);
+      transpose(far_options_.data(), row_bytes_, kRound, options_.data());
+    }
     const u64 last = std::min(end, first + kRound);
     u64 reached = 0;
-    const auto finish = [&] {
-      reached = values.visit(
-          [&](auto* all) { return finish_round(all, first, last, options_of(first)); });
-    };
-    if (last == end || far_count_ * row_bytes_ < 1024) {
-      finish();
-      gather_far(last, 0, kRound);
-    } else {
-      parallel_for(1 + divide_up(kRound, share), [&](u64 task) {
-        task == 0 ? finish() : gather_far(last, (task - 1) * share, std::min(kRound, task * share));
-      });
-    }
+    gather_beside(last, [&] {
+      reached = rows_end_ =
+          values.visit([&](auto* all) { return finish_round(all, first, last, options_.data()); });
+      if (bands > 0) extend_bands(values, reached);
+    });
     if (reached < last) return reached;
   }
   return end;

@@ -8,7 +8,8 @@
 // at once.
 //
 // By how far back they look, the rare parts are near (within such a batch; done one by one),
-// middle, or far. The far ones, which are most, are done a round ahead by the other threads.
+// middle, or far. The far ones, which are most, are done a round ahead by the other threads, from
+// a second copy of the values in bands, which is half as large and quicker to read.
 #pragma once
 
 #include "solver/engines/sequence/kernels.hpp"
@@ -33,7 +34,7 @@ class Candidates {
         row_bytes_(row_bytes(row_range)),
         dropped_(static_cast<u32>(lowest_bit_index(rarity.mask))),
         middle_(buckets()),
-        far_(buckets()) {}
+        far_(std::max<u64>(1, row_range / 2 / kBandValues)) {}
 
   // Takes in the values that it has not seen yet, all of which are final.
   void catch_up(const Sequence& values);
@@ -43,7 +44,11 @@ class Candidates {
   u64 propose(const Sequence& values, u64 end, const Job& job);
 
   // The first `count` heaps, proposed or not, are final and hold no new rare one.
-  void accept(u64 count) { seen_ = rows_end_ = count; }
+  void accept(u64 count) {
+    seen_ = count;
+    rows_end_ = std::min(rows_end_, count);
+    bands_end_ = std::min(bands_end_, count);
+  }
 
   u64 row_range() const { return row_range_; }
   u64 rare_heaps() const { return rare_heaps_; }
@@ -70,9 +75,16 @@ class Candidates {
   u32 value_of(u32 slot, u64 heap) const;
   u8* row(u64 heap) const { return &rows_[(heap - origin_ + kMargin) * row_bytes_]; }
 
+  u8* places(u64 band, u64 heap) const {
+    return &places_[band * pitch_ + heap - band_origin_ + kMargin];
+  }
+
   void add_rare_part(u64 heap, u32 value);
-  void prepare_rows(const Sequence& values, u64 end, const Job& job);
-  void gather(const Buckets& sources, u64 heap, u64 bytes, u8* out) const;
+  void prepare_rows(const Sequence& values, u64 end);
+  void prepare_bands(const Sequence& values, u64 end, const Job& job);
+  void extend_bands(const Sequence& values, u64 end);
+  void gather_far(u64 band, u64 first, u64 end);
+  void gather_middle(u64 heap, u8* out) const;
 
   template <class T>
   u32 large_candidate(const T* values, u64 heap);
@@ -90,7 +102,7 @@ class Candidates {
   std::vector<Near> all_;
   std::vector<Near> near_;
   Buckets middle_;
-  Buckets far_;
+  std::vector<std::vector<BandSource>> far_;  // by the flip of bands
   u64 far_count_ = 0;
   u64 rare_heaps_ = 0;
   u64 reach_ = 0;  // the longest distance
@@ -99,7 +111,16 @@ class Candidates {
   Buffer<u8> rows_;  // of the heaps from origin_ on, after a margin of empty ones
   u64 origin_ = 0;
   u64 rows_end_ = 0;
-  Buffer<u8> options_ = Buffer<u8>(2 * kRound * row_bytes_);  // of this round and the next
+
+  Buffer<u8> places_;  // likewise, band after band
+  u64 pitch_ = 0;
+  u64 band_origin_ = 0;
+  u64 bands_end_ = 0;
+  std::vector<u64> band_ends_ = std::vector<u64>(far_.size());  // no heap from there on is in it
+  std::vector<u64> live_bands_;  // that have a heap within reach of the next round
+
+  Buffer<u8> far_options_ = Buffer<u8>(kRound * row_bytes_);  // of the next round, byte after byte
+  Buffer<u8> options_ = Buffer<u8>(kRound * row_bytes_);      // of this one, in rows
 };
 
 }  // namespace retronim::sequence

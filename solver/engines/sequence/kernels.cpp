@@ -14,10 +14,7 @@ HWY_BEFORE_NAMESPACE();
 namespace retronim::sequence::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-#include "solver/engines/sequence/unroll.hpp"
-
-using Bytes = hn::CappedTag<u8, 64>;
-constexpr size_t kByteLanes = hn::MaxLanes(Bytes());
+#include "solver/engines/sequence/kernel_parts.inc"
 
 // kFlips[f][i] is i XOR f, and kBitFlips[f][h][x] is the nibble x, as half h of a byte, with each
 // bit i moved to i XOR f.
@@ -39,11 +36,11 @@ alignas(16) constexpr auto kBitFlips = [] {
 }();
 
 void or_flipped_rows(const u8* rows, std::span<const RowSource> sources, u32 bit_flip,
-                     u32 block_flip, u64 bytes, u8* out) {
+                     u32 block_flip, u8* out) {
   const auto& nibbles = kBitFlips[bit_flip];
 #if HWY_TARGET == HWY_SCALAR
   for (const RowSource& source : sources) {
-    for (size_t i = 0; i < bytes; ++i) {
+    for (size_t i = 0; i < kPieceBytes; ++i) {
       const u8 byte = *(rows + i - source.back);
       u8& to = out[i ^ source.byte_flip ^ 16 * block_flip];
       to = static_cast<u8>(to | nibbles[0][byte & 15] | nibbles[1][byte >> 4]);
@@ -52,7 +49,7 @@ void or_flipped_rows(const u8* rows, std::span<const RowSource> sources, u32 bit
 #else
   constexpr size_t kGroup = 4;
   const Bytes d;
-  HWY_ALIGN u8 sums[kMostRowBytes];
+  HWY_ALIGN u8 sums[kPieceBytes];
   bool fresh = true;
   in_groups<kGroup>(sources, [&](const RowSource* group) HWY_ATTR {
     const u8* from[kGroup];
@@ -62,7 +59,7 @@ void or_flipped_rows(const u8* rows, std::span<const RowSource> sources, u32 bit
       orders[i] = hn::LoadDup128(d, kFlips[group[i].byte_flip].data());
     });
     const bool first = std::exchange(fresh, false);
-    for (size_t at = 0, end = bytes; at < end; at += kByteLanes) {
+    for (size_t at = 0; at < kPieceBytes; at += kByteLanes) {
       auto sum = first ? hn::Zero(d) : hn::Load(d, sums + at);
       unrolled<kGroup>([&](size_t i) HWY_ATTR {
         sum = hn::Or(sum, hn::TableLookupBytes(hn::LoadU(d, from[i] + at), orders[i]));
@@ -72,7 +69,7 @@ void or_flipped_rows(const u8* rows, std::span<const RowSource> sources, u32 bit
   });
   const auto low = hn::LoadDup128(d, nibbles[0].data());
   const auto high = hn::LoadDup128(d, nibbles[1].data());
-  for (size_t at = 0; at < bytes; at += kByteLanes) {
+  for (size_t at = 0; at < kPieceBytes; at += kByteLanes) {
     const auto sum = hn::Load(d, sums + at);
     const auto flipped = hn::Or(hn::TableLookupBytes(low, hn::And(sum, hn::Set(d, 15))),
                                 hn::TableLookupBytes(high, hn::ShiftRight<4>(sum)));
@@ -80,11 +77,74 @@ void or_flipped_rows(const u8* rows, std::span<const RowSource> sources, u32 bit
                (block_flip == 0 ? out : sums) + at);
   }
   const hn::Full128<u8> block;
-  for (size_t at = 0; block_flip != 0 && at < bytes; at += 16) {
+  for (size_t at = 0; block_flip != 0 && at < kPieceBytes; at += 16) {
     u8* to = out + (at ^ 16 * block_flip);
     hn::StoreU(hn::Or(hn::LoadU(block, to), hn::Load(block, sums + at)), block, to);
   }
 #endif
+}
+
+// kPlaceBits[f][h][i] is half h of the bit for place i XOR f.
+alignas(16) constexpr auto kPlaceBits = [] {
+  std::array<std::array<std::array<u8, 16>, 2>, 16> bits{};
+  for (unsigned i = 0; i < 256; ++i) {
+    const unsigned place = i / 16 ^ i % 16;
+    bits[i / 16][place / 8][i % 16] = static_cast<u8>(1U << place % 8);
+  }
+  return bits;
+}();
+
+void mark_flipped(const u8* places, std::span<const BandSource> sources, BandOptions options) {
+#if HWY_TARGET == HWY_SCALAR
+  for (const auto& [distance, flip] : sources) {
+    for (size_t i = 0; i < kTileHeaps; ++i) {
+      const u8 place = *(places + i - distance);
+      if (place == kOutsideBand) continue;
+      options.low[i] |= kPlaceBits[flip][0][place];
+      options.high[i] |= kPlaceBits[flip][1][place];
+    }
+  }
+#else
+  constexpr size_t kStep = kByteLanes;
+  constexpr bool kFour = 4 * kStep <= kTileHeaps;
+  for (size_t at = 0; at < kTileHeaps; at += (kFour ? 4 : 2) * kStep) {
+    Marks a = load_marks(options, at);
+    Marks b = load_marks(options, at + kStep);
+    Marks c = kFour ? load_marks(options, at + 2 * kStep) : a;
+    Marks e = kFour ? load_marks(options, at + 3 * kStep) : b;
+    for (const BandSource& source : sources) {
+      const Marks bits = {hn::LoadDup128(Bytes(), kPlaceBits[source.flip][0].data()),
+                          hn::LoadDup128(Bytes(), kPlaceBits[source.flip][1].data())};
+      const u8* from = places + at - source.distance;
+      a = with_places(a, from, bits);
+      b = with_places(b, from + kStep, bits);
+      if (!kFour) continue;
+      c = with_places(c, from + 2 * kStep, bits);
+      e = with_places(e, from + 3 * kStep, bits);
+    }
+    store_marks(a, options, at);
+    store_marks(b, options, at + kStep);
+    if (!kFour) continue;
+    store_marks(c, options, at + 2 * kStep);
+    store_marks(e, options, at + 3 * kStep);
+  }
+#endif
+}
+
+// The compiler vectorises this.
+HWY_INLINE void interleave(const u8* HWY_RESTRICT from, u64 half, u8* HWY_RESTRICT to) {
+  for (u64 i = 0; i < half; ++i) {
+    to[2 * i] = from[i];
+    to[2 * i + 1] = from[half + i];
+  }
+}
+
+// Each perfect shuffle moves the highest bit of a byte's address to the lowest place.
+void transpose(u8* from, u64 lines, u64 length, u8* rows) {
+  u8* to = rows;
+  for (u64 done = 1; done < lines; done *= 2, std::swap(from, to))
+    interleave(from, lines * length / 2, to);
+  if (from != rows) std::copy_n(from, lines * length, rows);
 }
 
 using Words = hn::CappedTag<u64, 8>;
@@ -212,14 +272,24 @@ HWY_AFTER_NAMESPACE();
 namespace retronim::sequence {
 
 HWY_EXPORT(or_flipped_rows);
+HWY_EXPORT(mark_flipped);
+HWY_EXPORT(transpose);
 HWY_EXPORT(clear_witnessed);
 HWY_EXPORT(mark_above_any);
 HWY_EXPORT(find_split_any);
 HWY_EXPORT(mark_splits_any);
 
 void or_flipped_rows(const u8* rows, std::span<const RowSource> sources, u32 bit_flip,
-                     u32 block_flip, u64 bytes, u8* out) {
-  HWY_DYNAMIC_DISPATCH(or_flipped_rows)(rows, sources, bit_flip, block_flip, bytes, out);
+                     u32 block_flip, u8* out) {
+  HWY_DYNAMIC_DISPATCH(or_flipped_rows)(rows, sources, bit_flip, block_flip, out);
+}
+
+void mark_flipped(const u8* places, std::span<const BandSource> sources, BandOptions options) {
+  HWY_DYNAMIC_DISPATCH(mark_flipped)(places, sources, options);
+}
+
+void transpose(u8* from, u64 lines, u64 length, u8* rows) {
+  HWY_DYNAMIC_DISPATCH(transpose)(from, lines, length, rows);
 }
 
 bool clear_witnessed(const u64* bits, std::span<const u32> offsets, bool whole_bytes, u64* needed,

@@ -11,18 +11,41 @@ namespace retronim::sequence {
 inline constexpr u64 kPieceBytes = 256;
 inline constexpr u64 kPieceWords = kPieceBytes / 8;
 
+// Values may be held in *bands* of 16, each with a byte for each heap: the value's place in the
+// band, if it is there. One vector load of those and two byte look-ups mark an option of many heaps
+// at once. That takes half the loads of a bit for each value, and loads are the limit.
+inline constexpr u32 kBandValues = 16;
+inline constexpr u8 kOutsideBand = 0x80;  // a byte look-up gives 0 for it
+inline constexpr u64 kTileHeaps = 128;    // the kernels on bands work in whole tiles
+
+// For consecutive heaps, a bit for each value of a band that is among the options.
+struct BandOptions {
+  u8* low;   // values 0..7
+  u8* high;  // 8..15
+};
+
+struct BandSource {
+  u32 distance;
+  u32 flip;  // below 16: place i counts as i XOR this
+};
+
+// Adds to a tile the options that lie at each source's distance before its own `places`.
+void mark_flipped(const u8* places, std::span<const BandSource> sources, BandOptions options);
+
+// Turns `lines` lines of `length` bytes into `length` rows of `lines` bytes. Both are powers of
+// two, and the length is at least 16. `from` is overwritten.
+void transpose(u8* from, u64 lines, u64 length, u8* rows);
+
 // Rows of one-hot bits, which lie `back` bytes before those being made.
 struct RowSource {
   u32 back;
   u32 byte_flip;  // below 16: byte i of a row goes to byte i XOR this
 };
 
-inline constexpr u64 kMostRowBytes = 32 * kPieceBytes;
-
-// ORs `bytes` of each source into `out`, with bit i of each byte moved to bit i XOR `bit_flip`, and
+// ORs a piece of each source into `out`, with bit i of each byte moved to bit i XOR `bit_flip`, and
 // 16-byte block i to block i XOR `block_flip`.
 void or_flipped_rows(const u8* rows, std::span<const RowSource> sources, u32 bit_flip,
-                     u32 block_flip, u64 bytes, u8* out);
+                     u32 block_flip, u8* out);
 
 // Clears in needed[0, words) the bits that are set in `bits` from any of the bit positions
 // `offsets[i]` on. Stops once none is left, and returns whether that happened. `words` is a

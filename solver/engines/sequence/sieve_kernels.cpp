@@ -14,10 +14,7 @@ HWY_BEFORE_NAMESPACE();
 namespace retronim::sequence::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-#include "solver/engines/sequence/unroll.hpp"
-
-using Bytes = hn::CappedTag<u8, 64>;
-constexpr size_t kByteLanes = hn::MaxLanes(Bytes());
+#include "solver/engines/sequence/kernel_parts.inc"
 
 void or_earlier(const u8* from, std::span<const u32> back, u64 bytes, u64* out) {
   constexpr size_t kGroup = 8;
@@ -74,8 +71,7 @@ void mark_options(const u8* places, std::span<const u64> amounts, u64 count, Ban
                                                  1, 2, 4, 8, 16, 32, 64, 128};
   constexpr size_t kGroup = 10;  // as many pointers as fit the registers
   const Bytes d;
-  const auto low_bits = hn::LoadDup128(d, kLowBits);
-  const auto high_bits = hn::LoadDup128(d, kHighBits);
+  const Marks bits = {hn::LoadDup128(d, kLowBits), hn::LoadDup128(d, kHighBits)};
   in_groups<kGroup>(amounts, [=](const u64* group) HWY_ATTR {
     const u8* sources[kGroup];
     unrolled<kGroup>([&](size_t i) {
@@ -83,19 +79,10 @@ void mark_options(const u8* places, std::span<const u64> amounts, u64 count, Ban
       asm("" : "+r"(sources[i]));  // keeps the subtraction out of the loop
     });
     for (size_t at = 0; at < count; at += kByteLanes) {
-      auto low = hn::LoadU(d, options.low + at);
-      auto high = hn::LoadU(d, options.high + at);
-      unrolled<kGroup>([&](size_t i) HWY_ATTR {
-        auto place = hn::LoadU(d, sources[i] + at);
-#if HWY_ARCH_X86 && HWY_TARGET != HWY_EMU128
-        // Otherwise g++ loads it twice, and regroups the ORs until the registers spill.
-        asm("" : "+v"(place.raw), "+v"(low.raw), "+v"(high.raw));
-#endif
-        low = hn::Or(low, hn::TableLookupBytesOr0(low_bits, place));
-        high = hn::Or(high, hn::TableLookupBytesOr0(high_bits, place));
-      });
-      hn::StoreU(low, d, options.low + at);
-      hn::StoreU(high, d, options.high + at);
+      Marks marks = load_marks(options, at);
+      unrolled<kGroup>([&](size_t i)
+                           HWY_ATTR { marks = with_places(marks, sources[i] + at, bits); });
+      store_marks(marks, options, at);
     }
   });
 #endif

@@ -17,17 +17,7 @@ void or_shifted(const u64* from, unsigned shift, u64 words, u64* out);
 // i those of the kPieceWords words from near[i % 64], counted from its own word.
 void sieve_piece(const u64* struck, const u64* near, u64* chosen);
 
-inline constexpr u64 kTileHeaps = 128;
-inline constexpr u32 kBandValues = 16;
-inline constexpr u8 kOutsideBand = 0x80;  // a byte look-up gives 0 for it
-
 using TileBits = std::array<u64, kTileHeaps / 64>;
-
-// For consecutive heaps, a bit for each value of a band that is among the options.
-struct BandOptions {
-  u8* low;   // values 0..7
-  u8* high;  // 8..15
-};
 
 // Adds to `count` heaps, whole tiles, the options that lie each amount before their own `places`.
 void mark_options(const u8* places, std::span<const u64> amounts, u64 count, BandOptions options);

@@ -1,9 +1,5 @@
 // The Grundy values of subtraction games with many scattered amounts, a band of 16 at a time.
 //
-// A band has a byte for each heap: its value's place in the band, if it is there. One vector load
-// of those bytes, an amount back, and two byte look-ups then mark an option of many heaps at once.
-// That takes half the loads of a plane of bits for each value, and loads are the limit.
-//
 // A heap that no lower band has claimed gets the least value of this band that none of its options
 // has. So a band needs only itself and the one below, and cells of (heaps, band) form a wavefront.
 #include <array>
