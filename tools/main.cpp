@@ -139,6 +139,12 @@ Exit run_and_report(const std::vector<std::string>& words) {
 }  // namespace
 }  // namespace retronim
 
+// As it is loaded, Highway 1.0 spends 5 ms calling this, for benchmarks that retronim never runs.
+// That is a third of a small job, so the program answers in its place.
+namespace hwy::platform {
+[[gnu::weak]] std::uint64_t TimerResolution() { return 1; }
+}  // namespace hwy::platform
+
 int main(int argc, char** argv) {
   // A file past its size limit, or a closed pipe, is then an error and not the end.
   for (const int number : {SIGXFSZ, SIGPIPE}) std::signal(number, SIG_IGN);

@@ -170,7 +170,7 @@ template <bool kWholeBytes>
 HWY_INLINE bool clear_words(const u64* bits, std::span<const u32> offsets, u64* needed) {
   const Words d;
   constexpr size_t kLanes = hn::MaxLanes(d);
-  constexpr size_t kVectors = 8 / kLanes;
+  constexpr size_t kVectors = kWitnessWords / kLanes;
   hn::Vec<Words> left[kVectors];
   unrolled<kVectors>([&](size_t i) HWY_ATTR { left[i] = hn::LoadU(d, needed + i * kLanes); });
   const auto any_left = [&]() HWY_ATTR {
@@ -193,7 +193,7 @@ HWY_INLINE bool clear_words(const u64* bits, std::span<const u32> offsets, u64* 
 bool clear_witnessed(const u64* bits, std::span<const u32> offsets, bool whole_bytes, u64* needed,
                      u64 words) {
   bool all_clear = true;
-  for (u64 word = 0; word < words; word += 8) {
+  for (u64 word = 0; word < words; word += kWitnessWords) {
     all_clear &= whole_bytes ? clear_words<true>(bits + word, offsets, needed + word)
                              : clear_words<false>(bits + word, offsets, needed + word);
   }
@@ -221,7 +221,7 @@ void mark_above_any(const void* any, unsigned width, u64 words, u32 limit, u64* 
 // The two loops below read one array forward and backward at once. The compiler vectorises them.
 
 template <class T>
-HWY_INLINE u64 find(const T* values, u64 rest, u64 part, u64 end, T wanted) {
+HWY_INLINE u64 find(const T* values, u64 rest, u64 part, u64 end, T wanted, bool exactly) {
   constexpr u64 kStride = 256 / sizeof(T);
   for (; part + kStride <= end; part += kStride) {
     const T* up = values + part;
@@ -229,6 +229,7 @@ HWY_INLINE u64 find(const T* values, u64 rest, u64 part, u64 end, T wanted) {
     T least = static_cast<T>(~T{0});
     for (u64 i = 0; i < kStride; ++i)
       least = HWY_MIN(least, static_cast<T>(up[i] ^ *(down - i) ^ wanted));
+    if (least == 0 && !exactly) return part;
     if (least == 0) break;
   }
   for (; part + 16 <= end; part += 16) {
@@ -236,16 +237,18 @@ HWY_INLINE u64 find(const T* values, u64 rest, u64 part, u64 end, T wanted) {
 #pragma GCC unroll 1
     for (u64 i = part; i < part + 16; ++i)
       least = HWY_MIN(least, static_cast<T>(values[i] ^ values[rest - i] ^ wanted));
+    if (least == 0 && !exactly) return part;
     if (least == 0) break;
   }
   while (part < end && (values[part] ^ values[rest - part]) != wanted) ++part;
   return part;
 }
 
-u64 find_split_any(const void* values, unsigned width, u64 rest, u64 first, u64 end, u32 wanted) {
+u64 find_split_any(const void* values, unsigned width, u64 rest, u64 first, u64 end, u32 wanted,
+                   bool exactly) {
   if (width_for(wanted) > width || first >= end) return end;
   return with_type_of_width(width, [&]<class T>(T) HWY_ATTR {
-    return find(static_cast<const T*>(values), rest, first, end, static_cast<T>(wanted));
+    return find(static_cast<const T*>(values), rest, first, end, static_cast<T>(wanted), exactly);
   });
 }
 
@@ -304,7 +307,12 @@ void mark_above(const Sequence& values, u64 first, u64 words, u32 limit, u64* ou
 
 u64 find_split(const Sequence& values, u64 rest, u64 first, u64 end, u32 wanted) {
   return HWY_DYNAMIC_DISPATCH(find_split_any)(values.data<u8>(), values.width(), rest, first, end,
-                                              wanted);
+                                              wanted, true);
+}
+
+bool has_split(const Sequence& values, u64 rest, u64 first, u64 end, u32 wanted) {
+  return HWY_DYNAMIC_DISPATCH(find_split_any)(values.data<u8>(), values.width(), rest, first, end,
+                                              wanted, false) != end;
 }
 
 void mark_splits(const Sequence& values, u64 rest, u64 first, u64 end, u8* seen) {

@@ -47,9 +47,11 @@ struct RowSource {
 void or_flipped_rows(const u8* rows, std::span<const RowSource> sources, u32 bit_flip,
                      u32 block_flip, u8* out);
 
+inline constexpr u64 kWitnessWords = 16;
+
 // Clears in needed[0, words) the bits that are set in `bits` from any of the bit positions
 // `offsets[i]` on. Stops once none is left, and returns whether that happened. `words` is a
-// multiple of 8. It is three times faster if all offsets are `whole_bytes`.
+// multiple of kWitnessWords. It is three times faster if all offsets are `whole_bytes`.
 bool clear_witnessed(const u64* bits, std::span<const u32> offsets, bool whole_bytes, u64* needed,
                      u64 words);
 
@@ -59,6 +61,9 @@ void mark_above(const Sequence& values, u64 first, u64 words, u32 limit, u64* ou
 // The first part in [first, end) for which values[part] XOR values[rest - part] is `wanted`, or
 // `end`.
 u64 find_split(const Sequence& values, u64 rest, u64 first, u64 end, u32 wanted);
+
+// Whether there is one, which is quicker to say.
+bool has_split(const Sequence& values, u64 rest, u64 first, u64 end, u32 wanted);
 
 // Sets seen[values[part] XOR values[rest - part]] to 1 for each part in [first, end).
 void mark_splits(const Sequence& values, u64 rest, u64 first, u64 end, u8* seen);

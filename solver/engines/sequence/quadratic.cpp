@@ -30,8 +30,7 @@ void QuadraticSolver::search_on(const Sequence& values, u64 known, u64 heap, Sea
   const auto gives_missing = [&](const PairRules::Pairs& split) {
     const u64 end = split.end_part(heap);
     const u64 first = first_known_part(known, heap, split) + marked_parts(heap);
-    return first < end &&
-           find_split(values, heap - split.removed, first, end, search.missing) != end;
+    return has_split(values, heap - split.removed, first, end, search.missing);
   };
   for (;; ++search.missing) {
     const auto gap = std::find(search.seen.begin() + search.missing, search.seen.end(), 0);

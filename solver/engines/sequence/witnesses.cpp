@@ -89,7 +89,7 @@ u64 Witnesses::confirm_value(const Sequence& values, u64 end, u32 wanted,
     needed[0] &= ~low_bits(saturating_sub(values.size(), first));
     const auto clear = [&](std::span<const u32> witnesses, bool whole_bytes) {
       return clear_witnessed(&planes_[(first - origin_) / 64], witnesses, whole_bytes,
-                             needed.data(), round_up(words, 8));
+                             needed.data(), round_up(words, kWitnessWords));
     };
     if (clear(by_value_[wanted].seeded, true) || clear(known, false)) continue;
 
