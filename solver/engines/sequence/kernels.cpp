@@ -221,7 +221,7 @@ void mark_above_any(const void* any, unsigned width, u64 words, u32 limit, u64* 
 // The two loops below read one array forward and backward at once. The compiler vectorises them.
 
 template <class T>
-HWY_INLINE u64 find(const T* values, u64 rest, u64 part, u64 end, T wanted, bool exactly) {
+HWY_INLINE u64 find(const T* values, u64 rest, u64 part, u64 end, T wanted) {
   constexpr u64 kStride = 256 / sizeof(T);
   for (; part + kStride <= end; part += kStride) {
     const T* up = values + part;
@@ -229,7 +229,6 @@ HWY_INLINE u64 find(const T* values, u64 rest, u64 part, u64 end, T wanted, bool
     T least = static_cast<T>(~T{0});
     for (u64 i = 0; i < kStride; ++i)
       least = HWY_MIN(least, static_cast<T>(up[i] ^ *(down - i) ^ wanted));
-    if (least == 0 && !exactly) return part;
     if (least == 0) break;
   }
   for (; part + 16 <= end; part += 16) {
@@ -237,18 +236,16 @@ HWY_INLINE u64 find(const T* values, u64 rest, u64 part, u64 end, T wanted, bool
 #pragma GCC unroll 1
     for (u64 i = part; i < part + 16; ++i)
       least = HWY_MIN(least, static_cast<T>(values[i] ^ values[rest - i] ^ wanted));
-    if (least == 0 && !exactly) return part;
     if (least == 0) break;
   }
   while (part < end && (values[part] ^ values[rest - part]) != wanted) ++part;
   return part;
 }
 
-u64 find_split_any(const void* values, unsigned width, u64 rest, u64 first, u64 end, u32 wanted,
-                   bool exactly) {
+u64 find_split_any(const void* values, unsigned width, u64 rest, u64 first, u64 end, u32 wanted) {
   if (width_for(wanted) > width || first >= end) return end;
   return with_type_of_width(width, [&]<class T>(T) HWY_ATTR {
-    return find(static_cast<const T*>(values), rest, first, end, static_cast<T>(wanted), exactly);
+    return find(static_cast<const T*>(values), rest, first, end, static_cast<T>(wanted));
   });
 }
 
@@ -268,6 +265,47 @@ void mark_splits_any(const void* any, unsigned width, u64 rest, u64 first, u64 e
   });
 }
 
+void list_splits(const Sequence& sequence, u64 rest, u64 first, u64 end, Values& out, u64 at) {
+  with_type_of_width(sequence.width(), [&]<class T>(T) HWY_ATTR {
+    const T* HWY_RESTRICT up = sequence.data<T>() + first;
+    const T* HWY_RESTRICT down = sequence.data<T>() + (rest - first);
+    T* HWY_RESTRICT xors = out.as<T>() + at;
+    for (u64 i = 0, count = end - first; i < count; ++i) xors[i] = up[i] ^ *(down - i);
+  });
+}
+
+template <class T>
+HWY_INLINE bool contains(const T* list, u64 first, u64 end, T wanted) {
+  const hn::ScalableTag<T> d;
+  constexpr size_t kVectors = 8;
+  const auto sought = hn::Set(d, wanted);
+  for (; first + kVectors * hn::Lanes(d) <= end; first += kVectors * hn::Lanes(d)) {
+    auto found = hn::FirstN(d, 0);
+    unrolled<kVectors>([&](size_t i) HWY_ATTR {
+      found = hn::Or(found, hn::Eq(hn::LoadU(d, list + first + i * hn::Lanes(d)), sought));
+    });
+    if (!hn::AllFalse(d, found)) return true;
+  }
+  return std::find(list + first, list + end, wanted) != list + end;
+}
+
+u32 least_missing(const Values& list, u64 marked, u32 least, std::span<u8> seen) {
+  return with_type_of_width(list.width(), [&]<class T>(T) HWY_ATTR {
+    const T* values = list.as<T>();
+    u8* marks = seen.data();
+    const u64 count = HWY_MIN(marked, list.size());
+#pragma GCC unroll 8
+    for (u64 i = 0; i < count; ++i) marks[values[i]] = 1;
+    for (u64 value = least;; ++value) {
+      const void* gap = std::memchr(marks + value, 0, seen.size() - value);
+      if (gap == nullptr) return static_cast<u32>(seen.size());
+      value = static_cast<u64>(static_cast<const u8*>(gap) - marks);
+      if (value > T(kAllBits) || !contains(values, count, list.size(), static_cast<T>(value)))
+        return static_cast<u32>(value);
+    }
+  });
+}
+
 }  // namespace retronim::sequence::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -281,6 +319,8 @@ HWY_EXPORT(clear_witnessed);
 HWY_EXPORT(mark_above_any);
 HWY_EXPORT(find_split_any);
 HWY_EXPORT(mark_splits_any);
+HWY_EXPORT(list_splits);
+HWY_EXPORT(least_missing);
 
 void or_flipped_rows(const u8* rows, std::span<const RowSource> sources, u32 bit_flip,
                      u32 block_flip, u8* out) {
@@ -307,16 +347,19 @@ void mark_above(const Sequence& values, u64 first, u64 words, u32 limit, u64* ou
 
 u64 find_split(const Sequence& values, u64 rest, u64 first, u64 end, u32 wanted) {
   return HWY_DYNAMIC_DISPATCH(find_split_any)(values.data<u8>(), values.width(), rest, first, end,
-                                              wanted, true);
-}
-
-bool has_split(const Sequence& values, u64 rest, u64 first, u64 end, u32 wanted) {
-  return HWY_DYNAMIC_DISPATCH(find_split_any)(values.data<u8>(), values.width(), rest, first, end,
-                                              wanted, false) != end;
+                                              wanted);
 }
 
 void mark_splits(const Sequence& values, u64 rest, u64 first, u64 end, u8* seen) {
   HWY_DYNAMIC_DISPATCH(mark_splits_any)(values.data<u8>(), values.width(), rest, first, end, seen);
+}
+
+void list_splits(const Sequence& values, u64 rest, u64 first, u64 end, Values& out, u64 at) {
+  HWY_DYNAMIC_DISPATCH(list_splits)(values, rest, first, end, out, at);
+}
+
+u32 least_missing(const Values& list, u64 marked, u32 least, std::span<u8> seen) {
+  return HWY_DYNAMIC_DISPATCH(least_missing)(list, marked, least, seen);
 }
 
 }  // namespace retronim::sequence

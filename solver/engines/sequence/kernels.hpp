@@ -62,10 +62,14 @@ void mark_above(const Sequence& values, u64 first, u64 words, u32 limit, u64* ou
 // `end`.
 u64 find_split(const Sequence& values, u64 rest, u64 first, u64 end, u32 wanted);
 
-// Whether there is one, which is quicker to say.
-bool has_split(const Sequence& values, u64 rest, u64 first, u64 end, u32 wanted);
-
 // Sets seen[values[part] XOR values[rest - part]] to 1 for each part in [first, end).
 void mark_splits(const Sequence& values, u64 rest, u64 first, u64 end, u8* seen);
+
+// Writes those XORs to `out`, which is as wide as the values, from number `at` on.
+void list_splits(const Sequence& values, u64 rest, u64 first, u64 end, Values& out, u64 at);
+
+// The least value from `least` on that is neither `seen` nor in the list. `seen` has room for all
+// that are in the list, and is told of the first `marked` of them.
+u32 least_missing(const Values& list, u64 marked, u32 least, std::span<u8> seen);
 
 }  // namespace retronim::sequence

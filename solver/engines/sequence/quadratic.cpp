@@ -9,34 +9,27 @@ u64 QuadraticSolver::first_known_part(u64 known, u64 heap, const PairRules::Pair
   return std::min(split.end_part(heap), saturating_sub(heap, split.removed + known) + 1);
 }
 
-// Of each split. Each search has a cost of its own, which marking must spare the frequent values.
-u64 QuadraticSolver::marked_parts(u64 heap) const {
-  return (4 * range_ + heap / 32) / rules_.splits.size() + 128;
-}
-
-void QuadraticSolver::search_known_splits(const Sequence& values, u64 known, u64 heap,
-                                          Search& search) const {
-  search.seen.assign(range_, 0);
-  search.missing = 0;
-  for (const PairRules::Pairs& split : rules_.splits) {
-    const u64 first = first_known_part(known, heap, split);
-    const u64 end = std::min(split.end_part(heap), first + marked_parts(heap));
-    mark_splits(values, heap - split.removed, first, end, search.seen.data());
+// The digits take turns in the list, since one of them may never give a value.
+void QuadraticSolver::search_on(const Sequence& values, u64 known, u64 heap, Search& search) {
+  constexpr u64 kTurn = 512;
+  u64 size = 0;
+  for (const PairRules::Pairs& split : rules_.splits)
+    size += split.end_part(heap) - first_known_part(known, heap, split);
+  const auto list = lists_.borrow();
+  list->reset(values.width(), size);
+  for (u64 at = 0, skip = 0; at < size; skip += kTurn) {
+    for (const PairRules::Pairs& split : rules_.splits) {
+      const u64 first = first_known_part(known, heap, split) + skip;
+      const u64 end =
+          std::min(split.end_part(heap), rules_.splits.size() == 1 ? kHuge : first + kTurn);
+      if (first >= end) continue;
+      list_splits(values, heap - split.removed, first, end, *list, at);
+      at += end - first;
+    }
   }
-  search_on(values, known, heap, search);
-}
-
-void QuadraticSolver::search_on(const Sequence& values, u64 known, u64 heap, Search& search) const {
-  const auto gives_missing = [&](const PairRules::Pairs& split) {
-    const u64 end = split.end_part(heap);
-    const u64 first = first_known_part(known, heap, split) + marked_parts(heap);
-    return has_split(values, heap - split.removed, first, end, search.missing);
-  };
-  for (;; ++search.missing) {
-    const auto gap = std::find(search.seen.begin() + search.missing, search.seen.end(), 0);
-    search.missing = static_cast<u32>(gap - search.seen.begin());
-    if (gap == search.seen.end() || std::ranges::none_of(rules_.splits, gives_missing)) return;
-  }
+  // Each search has a cost of its own, which marking must spare the frequent values.
+  search.missing =
+      least_missing(*list, round_up(3 * range_ + heap / 64 + 1, 64), search.missing, search.seen);
 }
 
 void QuadraticSolver::extend(Sequence& values, u64 end, u64 range, const Job& job) {
@@ -48,7 +41,11 @@ void QuadraticSolver::extend(Sequence& values, u64 end, u64 range, const Job& jo
         std::min({end - known, known < 1024 ? 1 : known / 128, u64{32} * thread_count()});
     searches_.resize(std::max<u64>(searches_.size(), block));
     parallel_ranges(0, block, known < 16384 ? 8 : 2, [&](u64 from, u64 to) {
-      for (u64 i = from; i < to; ++i) search_known_splits(values, known, known + i, searches_[i]);
+      for (u64 i = from; i < to; ++i) {
+        searches_[i].seen.assign(range_, 0);
+        searches_[i].missing = 0;
+        search_on(values, known, known + i, searches_[i]);
+      }
     });
 
     for (u64 heap = known; heap < known + block; ++heap) {
