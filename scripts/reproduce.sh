@@ -89,6 +89,7 @@ octal() {
 
 subtraction() {
   sweep subtraction >subtraction.jsonl
+  # shellcheck disable=SC2016  # the variables are jq's
   csv c,sets,proved,no_preperiod,period_divides_a_sum,longest_period,its_set,longest_preperiod,its_set \
     '[., inputs | .vars + .result] | group_by(.c)[] |
      def count(condition): map(select(condition)) | length;

@@ -124,6 +124,11 @@ Exit run_and_report(const std::vector<std::string>& words) {
   } catch (const FileError& error) {
     remark(error.what());
     return Exit::File;
+  } catch (const Stopped&) {
+    // Nothing was saved, so the signal now ends the process as it would have at once.
+    std::signal(caught_signal, SIG_DFL);
+    std::raise(caught_signal);
+    return Exit::Usage;
   } catch (const Saved& error) {
     remark(error.what());
     return Exit::Saved;

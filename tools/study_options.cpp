@@ -31,9 +31,10 @@ std::unique_ptr<Formula> where_from(const Arguments& arguments, const Table& tab
 
 std::string format_from(const Arguments& arguments, const std::vector<std::string>& formats) {
   const std::string path = lower_case(arguments.text("output").value_or(""));
-  const char* suggested = arguments.has("json") || path.ends_with(".jsonl") ? "jsonl"
-                          : path.ends_with(".tex")                          ? "latex"
-                                                                            : "csv";
+  const char* suggested =
+      arguments.has("json") || path.ends_with(".jsonl") || path.ends_with(".json") ? "jsonl"
+      : path.ends_with(".tex")                                                     ? "latex"
+                                                                                   : "csv";
   std::string format = lower_case(arguments.text("format").value_or(suggested));
   if (std::ranges::count(formats, format) == 0) {
     throw UsageError("--format: {} is not one of {}{}", quote(format), join(formats, ", "),

@@ -260,6 +260,13 @@ void Formula::choose_inputs(const Columns& visible) {
   offer("total");
   for (const Column column : listed(visible)) offer(name_of(column));
   offer("pos");
+  for (const Column column : kColumns) {
+    const std::string_view name = name_of(column);
+    if (visible.outcome && !visible[column] && !declares_ && mentions(name) &&
+        std::ranges::count(all, name) == 0)
+      throw UsageError("{0}: the table has no {1}; solve it with --values {1}", text_.subject,
+                       name);
+  }
 }
 
 // Somewhat past the largest total, so that G(2 * a + 1) and the like are covered in small tables.
@@ -276,7 +283,13 @@ void Formula::compute_one_heap(const Job& job) {
 }
 
 void Formula::evaluate(const Block& block, std::span<double> results) const {
-  evaluators_.local(this).evaluate(block, results);
+  try {
+    evaluators_.local(this).evaluate(block, results);
+  } catch (const UsageError& error) {
+    const bool meets_nil = std::string_view(error.what()).find("nil") != std::string_view::npos;
+    if (!meets_nil || std::ranges::count(others_, "remoteness") == 0) throw;
+    throw UsageError("{}; a draw has no remoteness, so first test outcome ~= 'D'", error.what());
+  }
 }
 
 }  // namespace retronim

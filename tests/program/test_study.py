@@ -12,7 +12,7 @@ import pandas
 import pytest
 from PIL import Image
 
-from driver import PROGRAM, ROOT, one, python_from, refusal, rows, run, solve
+from driver import PROGRAM, ROOT, one, python_from, refusal, rows, run, solve, start, wait_for
 
 BAG = f"'{ROOT}/docs/examples/shared_bag.lua' --max 6 --set total=6"
 SPACES = ["nim --max 40", "sub:2,3 --max 9,70 --values grundy,remoteness", "kayles --total 9",
@@ -61,6 +61,20 @@ def test_export_ends_quietly_when_its_reader_does():
     assert (done.returncode, done.stdout, done.stderr) == (0, "a,b,c,outcome,grundy\n0,0,0,P,0\n", "")
 
 
+def test_an_interrupted_export_leaves_no_file():
+    solve("nim --heaps 3 --max 511 --values outcome")
+    with start("export t.h5 -o t.csv --threads 1 --where 'xor(pos) == 0'") as child:
+        wait_for(lambda: len(os.listdir()) > 1, child)
+        child.terminate()
+    assert child.wait() < 0 and os.listdir() == ["t.h5"]
+
+
+def compile_latex(body):
+    Path("t.tex").write_text("\\documentclass{article}\\begin{document}\n%s\\end{document}" % body)
+    subprocess.run("pdflatex -halt-on-error -draftmode t.tex".split(), check=True,
+                   capture_output=True)
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")
 def test_latex_compiles():
     Path("a_b%$.lua").write_text('return {coordinates = {"x_1", "y"}, moves = function(e, x, y) end}')
@@ -71,9 +85,10 @@ def test_latex_compiles():
                   for where in ("true", "false", "'total % 9 == 1'")]
     run(r"sweep -o s --for 'g=kayles,[\a&_^#{' -- period {g}", 1)
     parts.append(run("report s --format latex").stdout)
-    Path("t.tex").write_text(r"\documentclass{article}\begin{document}" + "\n\n".join(parts)
-                             + r"\end{document}")
-    subprocess.run("pdflatex -halt-on-error -draftmode t.tex".split(), check=True, capture_output=True)
+    compile_latex("\n\n".join(parts))
+    solve("wythoff --max 120")
+    compile_latex(run("export t.h5 --format latex --where 'a > 110'").stdout)
+    assert "Overfull" not in Path("t.log").read_text()
     solve("kayles --max 6")
     assert r"4+ & 1 & 4 & 3 &  \\" in run("export t.h5 --format latex --row-length 4").stdout
 
@@ -142,10 +157,21 @@ def test_a_sweep_is_a_map_whose_words_stay_text():
     assert "proved" in texts_in("s.svg") and sorted(os.listdir()) == ["s", "s.svg"]
 
 
+def test_a_map_hides_nothing():
+    run("sweep -o s --for a=3..4 --for b=4..5 -- quotient 0.{a}{b} --max 12 --max-order 50")
+    run("plot s -o s.svg")
+    assert "no result" in texts_in("s.svg")
+    solve("nim --max 9,9")
+    run("plot t.h5 --log --window 1..,1.. -o t.svg")
+    assert "0" in texts_in("t.svg")
+
+
 @pytest.mark.parametrize("line, naming", [
     ("export t.h5 --format cvs", "'csv'"), ("export t.h5 --from 1", "one heap"),
     ("export t.h5 -o t.h5 --force", "itself"), ("export t.h5 -o other.png", "--force"),
     ("export t.h5 --values remoteness", "--values remoteness"), ("export t.h5 --where z", "'z'"),
+    ("export t.h5 --where 'remoteness == 1'", "--values remoteness"),
+    ("plot t.h5 -o x.png --slice a=1,b=1 --log", "--log"),
     ("export t.h5 --where 'a / 2 == 1' -o x.csv", "fraction"),
     ("plot t.h5", ".png"), ("plot t.h5 -o x.jpg", ".png"), ("plot t.h5 -o other.png", "--force"),
     ("plot t.h5 -o x.png --slice z=1", "'z'"), ("plot t.h5 -o x.png --slice c=9", "bound"),

@@ -52,6 +52,9 @@ Exit export_table(const Arguments& arguments, Context& context) {
     write(arguments, excerpt, format, context.job, context.print);
     return Exit::Done;
   }
+  // So that a signal leaves no part of the file behind.
+  context.catch_signals();
+  context.job.should_stop = context.checkpoints.interrupted;
   NewFile file(derived_output_path(arguments, table.path()));
   write(arguments, excerpt, format, context.job, [&](std::string_view text) { file.append(text); });
   file.publish();
@@ -61,29 +64,27 @@ Exit export_table(const Arguments& arguments, Context& context) {
 }  // namespace
 
 Command export_command() {
-  return {
-      .name = "export",
-      .operands = "FILE",
-      .summary = "write a table as CSV, JSON Lines, an OEIS b-file or LaTeX",
-      .details =
-          "Writes the positions in the table's order. LaTeX has rows of values for one heap, "
-          "a grid for two, and otherwise a list.",
-      .options = {{"format", "csv|jsonl|bfile|latex",
-                   "default: as the name of FILE suggests, or csv"},
-                  {"where", "FORMULA",
-                   "only where this is true; it may use outcome, grundy and remoteness"},
-                  {"from", "N", "start a table of one heap at heap N"},
-                  {"values", "V[,V..]",
-                   "only these of outcome, grundy and remoteness; a b-file or a grid shows one"},
-                  {"row-length", "N",
-                   "in LaTeX, N values side by side (default: 10, or 16 in a grid)"},
-                  {"list-heaps", "", "in a b-file, let the terms be the heaps that --where keeps"},
-                  {"output", "FILE", "write to FILE, and not to standard output", 'o'},
-                  kForceOption},
-      .examples = {"nim.h5 --where \"outcome == 'P' and c < 4\" -o p-positions.csv",
-                   "sub.h5 --format latex --where 'a < 8 and b < 12'",
-                   "officers.h5 --format bfile --from 1 -o officers.txt"},
-      .run = export_table};
+  return {.name = "export",
+          .operands = "FILE",
+          .summary = "write a table as CSV, JSON Lines, an OEIS b-file or LaTeX",
+          .details =
+              "Writes the positions in the table's order. LaTeX has rows of values for one heap, "
+              "a grid for two, and otherwise a list.",
+          .options =
+              {{"format", "csv|jsonl|bfile|latex", "default: as the name of FILE suggests, or csv"},
+               {"where", "FORMULA",
+                "only where this is true; it may use outcome, grundy and remoteness"},
+               {"from", "N", "start a table of one heap at heap N"},
+               {"values", "V[,V..]",
+                "the values to write beside the outcome; a b-file or a grid shows just one"},
+               {"row-length", "N", "in LaTeX, N values side by side (default: what fits a page)"},
+               {"list-heaps", "", "in a b-file, let the terms be the heaps that --where keeps"},
+               {"output", "FILE", "write to FILE, and not to standard output", 'o'},
+               kForceOption},
+          .examples = {"nim.h5 --where \"outcome == 'P' and c < 4\" -o p-positions.csv",
+                       "sub.h5 --format latex --where 'a < 8 and b < 12'",
+                       "officers.h5 --format bfile --from 1 -o officers.txt"},
+          .run = export_table};
 }
 
 }  // namespace retronim

@@ -63,6 +63,22 @@ struct Grid {
   }
 };
 
+// How many values fit across the 345 pt of a plain article: a digit takes 5, and a column 12 more.
+u64 fitting_width(const Space& space, std::span<const Entry> entries, Column column) {
+  const u64 heaps = heaps_in_box(space);
+  u64 label = 5;
+  u64 digits = 1;
+  Position position;
+  for (const Entry& entry : entries.first(heaps == 1 || heaps == 2 ? entries.size() : 0)) {
+    space.unrank(entry.index, position);
+    label = std::max(label, std::to_string(position[0]).size() + 2);
+    digits = std::max({digits, cell_of(entry, column).size() + (column == Column::Outcome ? 1 : 0),
+                       heaps == 2 ? std::to_string(position[1]).size() : 1});
+  }
+  const u64 fitting = (345 - 15 - 12 - 5 * label) / (12 + 5 * digits);  // less an indentation
+  return heaps == 1 ? (fitting < 10 ? 5 : 10) : std::min<u64>(fitting, 16);
+}
+
 // A grid that is too wide continues below.
 void write_grid(const Grid& grid, const std::string& corner, std::string_view row_suffix,
                 Column shown, u64 width, TextSink print) {
@@ -113,8 +129,8 @@ void write_latex(const Excerpt& excerpt, Column column, const Columns& columns,
                  std::optional<u64> row_length, const Job& job, TextSink print) {
   const Space& space = excerpt.table.space();
   const u64 heaps = heaps_in_box(space);
-  const u64 width = row_length.value_or(heaps == 1 ? 10 : 16);
   const std::vector<Entry> entries = gather(excerpt, job);
+  const u64 width = row_length ? *row_length : fitting_width(space, entries, column);
   Grid grid;
   Position position;
   for (const Entry& entry : entries) {

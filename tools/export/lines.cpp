@@ -142,7 +142,7 @@ void write_b_file(const Excerpt& excerpt, Column column, const Job& job, TextSin
     if (excerpt.where != nullptr)
       throw UsageError(
           "a b-file of two heaps holds whole antidiagonals, so --where does not go with it");
-    print(b_file_header(excerpt.table, terms + " by antidiagonals"));
+    print(b_file_header(excerpt.table, terms + " by whole antidiagonals"));
     return write_antidiagonals(excerpt.table, column, job, print);
   }
   print(b_file_header(excerpt.table, terms + (heaps == 1 ? " of heap n" : " at index n")));

@@ -52,6 +52,7 @@ void Figure::shade(ColourScale fitted, FunctionRef<std::optional<double>(u64)> n
     colours[cell] = fitted(*number);
     if (!scale) scale = fitted;
   }
+  if (fitted.logarithmic) tint(0x000000, "0", [&](u64 cell) { return number_of(cell) == 0; });
 }
 
 void Figure::tint(Colour colour, const std::string& meaning, FunctionRef<bool(u64)> is_chosen) {

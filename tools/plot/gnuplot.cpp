@@ -32,8 +32,9 @@ std::string axis_commands(char name, const Axis& axis, double margin) {
   std::string text = fmt::format("set {}label {}\n", name, gnuplot_text(axis.label));
   const auto high = static_cast<double>(axis.range.high);
   if (axis.logarithmic) {
-    return text + fmt::format("set logscale {0}\nset {0}range [0.5:{1}]\nset format {0} '%g'\n",
-                              name, 2 * high + 1);
+    return text + fmt::format("set logscale {0}\nset {0}range [{1}:{2}]\nset format {0} '%g'\n",
+                              name, std::max(0.5, 0.9 * static_cast<double>(axis.range.low)),
+                              1.2 * high + 1);
   }
   text += fmt::format("set {}range [{}:{}]\n", name, static_cast<double>(axis.range.low) - margin,
                       high + margin);
@@ -133,18 +134,24 @@ std::string run_gnuplot(std::string script, const std::vector<Layer>& layers) {
 }  // namespace
 
 std::string draw(const Figure& figure, std::string_view format) {
-  // Points at the edge would be cut in half.
+  // The frame must hide nothing: no half of a point, and no narrow cell.
   const auto margin = [&](const Axis& axis) {
-    return figure.raster ? 0.5 : 0.5 + static_cast<double>(axis.range.size()) / 100;
+    return 0.5 + static_cast<double>(axis.range.size()) / (figure.raster ? 400 : 100);
   };
+  Axis x = figure.x;
+  Axis y = figure.y;
+  if (figure.raster && x.names.empty())
+    x.range.high = figure.raster->x.start(figure.raster->x.cells()) - 1;
+  if (figure.raster && y.names.empty())
+    y.range.high = figure.raster->y.start(figure.raster->y.cells()) - 1;
   std::string script = fmt::format(
       "set encoding utf8\nset terminal {} noenhanced\nset title {}\nset tics out nomirror\n"
       "set key at screen 0.5,0.01 center bottom horizontal Left reverse samplen 1 maxrows 2\n",
       terminal(format, figure.square),
       gnuplot_text(trim(labelled_paragraph("", 0, one_line(figure.title, 300)))));
-  script += axis_commands('x', figure.x, margin(figure.x)) +
-            axis_commands('y', figure.y, margin(figure.y));
-  if (figure.bar_width > 0 && !figure.y.logarithmic) script += "set yrange [0:]\n";
+  script += axis_commands('x', x, margin(x)) + axis_commands('y', y, margin(y));
+  if (figure.bar_width > 0 && !figure.y.logarithmic && figure.y.range.low == 0)
+    script += "set yrange [0:]\n";
   if (!figure.key.empty())
     script += fmt::format("set bmargin {}\n", figure.x.names.empty() ? 6 : 8);
   if (figure.square) script += "set size ratio -1\n";

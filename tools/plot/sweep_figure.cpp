@@ -77,6 +77,9 @@ Samples gather(const SweepRows& rows, const std::optional<std::string>& result, 
       const auto number = integer_value(value);
       if (cells["vars." + name] != (number ? std::to_string(*number) : value)) return;
     }
+    // These would be the figures of fewer heaps than the job asked for.
+    if (cells["result.status"] == "incomplete")
+      cells["result.order"] = cells["result.p_portion"] = "";
     std::array<u32, 3>& sample = samples.rows.emplace_back();
     for (size_t i = 0; i < samples.variables.size(); ++i)
       sample[i] = samples.words[i].number_of(cells["vars." + samples.variables[i]]);
@@ -142,6 +145,7 @@ void draw_points(Figure& figure, const Samples& samples, const std::string& labe
   for (const auto& [across, unused, result] : samples.rows) {
     if (!x.shows(across) || results[result].empty()) continue;
     const u64 y = numeric ? *integer_value(results[result]) : result;
+    if (y == 0 && numeric && view.logarithmic) throw UsageError("--log: some {} is 0", label);
     largest = std::max(largest, y);
     figure.points.push_back({static_cast<double>(x.of_word[across]), static_cast<double>(y)});
   }

@@ -140,6 +140,8 @@ void for_each_value(const Slice& line, Column column, const Job& job, const Visi
 
 void scatter(Figure& figure, const Slice& line, Column column, const std::string& label,
              const View& view, const Job& job) {
+  if (view.logarithmic)
+    throw UsageError("--log does not go with the values of one heap, since some are 0");
   std::atomic<u32> largest = 0;
   for_each_value(line, column, job, [&](u64, u32 value) {
     for (u32 seen = largest; seen < value && !largest.compare_exchange_weak(seen, value);) {
@@ -160,7 +162,6 @@ void scatter(Figure& figure, const Slice& line, Column column, const std::string
         figure.points.push_back(
             {static_cast<double>(figure.x.range.low + i), static_cast<double>(values[i])});
     }
-    figure.y.logarithmic = view.logarithmic;
     return;
   }
 
