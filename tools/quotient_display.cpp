@@ -35,8 +35,7 @@ Names heap_names(const Quotient& quotient, u64 count) {
 
 std::string status_text(const Quotient& quotient) {
   if (quotient.pattern) return "proved for all sums of heaps of any size";
-  const std::string sums =
-      fmt::format("proved for all sums of heaps up to {}", quotient.last_heap());
+  std::string sums = fmt::format("proved for all sums of heaps up to {}", quotient.last_heap());
   if (!quotient.limit) return sums;
   constexpr std::array kCauses = {"the order passes --max-order", "--time-limit is over",
                                   "it needs more than --memory", "it passes the limit on heaps"};

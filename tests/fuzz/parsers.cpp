@@ -84,7 +84,7 @@ void read_journal(const std::string& text) {
   if (!file_exists(folder)) record_plan(folder, {{"job"}});
   std::string journal;
   for (const std::string_view line : split(text, '\n')) {
-    const std::string body = JobKey::of(std::string("job", 4)).text() + std::string(line);
+    const std::string body = JobKey::of(std::string("job") + '\0').text() + std::string(line);
     journal += fmt::format("{:016x} {}\n", checksum(bytes_of(body)), body);
   }
   write_file(folder + "/0-of-1.journal", journal + text);

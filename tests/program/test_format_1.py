@@ -25,7 +25,8 @@ def test_a_stored_file_gives_the_same_answers(path):
     shutil.copyfile(path, "t.h5")
     answers = path.with_suffix(".jsonl")
     assert has_all_of(rows("query t.h5", stdin=answers.read_text()), lines_of(answers))
-    assert one("info t.h5")["digest"] == json.loads((FOLDER / "digests.json").read_text())[path.stem]
+    digests = json.loads((FOLDER / "digests.json").read_text())
+    assert one("info t.h5")["digest"] == digests[path.stem]
     assert one("verify t.h5")["ok"]
 
 

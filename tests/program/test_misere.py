@@ -63,7 +63,8 @@ def test_verify_holds_the_file_against_the_rules():
     assert "cannot read" in refusal("query q.h5 12", 3)
 
 
-@pytest.mark.parametrize("line", ["quotient 0.07 --max 34 --max-order 1500", "genus kayles --max 64"])
+@pytest.mark.parametrize("line", ["quotient 0.07 --max 34 --max-order 1500",
+                                  "genus kayles --max 64"])
 def test_a_signal_saves_the_work(line):
     whole = run(line).stdout
     with start(f"{line} --checkpoint-every 0.02") as child:

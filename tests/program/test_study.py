@@ -31,7 +31,8 @@ def test_query_reads_what_export_writes(job):
     frame = pandas.read_csv(io.StringIO(run("export t.h5").stdout))
     assert list(frame.outcome) == [row["outcome"] for row in exported]
     for name in {"grundy", "remoteness"} & set(frame.columns):
-        assert list(frame[name].fillna(-1)) == [-1 if r[name] is None else r[name] for r in exported]
+        expected = [-1 if row[name] is None else row[name] for row in exported]
+        assert list(frame[name].fillna(-1)) == expected
 
 
 def test_export_keeps_its_order_across_chunks_and_threads():
@@ -58,7 +59,8 @@ def test_export_ends_quietly_when_its_reader_does():
     solve("nim --heaps 3 --max 99")
     done = subprocess.run(["bash", "-o", "pipefail", "-c", '"$0" export t.h5 | head -n 2', PROGRAM],
                           text=True, capture_output=True)
-    assert (done.returncode, done.stdout, done.stderr) == (0, "a,b,c,outcome,grundy\n0,0,0,P,0\n", "")
+    assert done.stdout == "a,b,c,outcome,grundy\n0,0,0,P,0\n"
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 def test_an_interrupted_export_leaves_no_file():
@@ -77,7 +79,7 @@ def compile_latex(body):
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")
 def test_latex_compiles():
-    Path("a_b%$.lua").write_text('return {coordinates = {"x_1", "y"}, moves = function(e, x, y) end}')
+    Path("a_b%$.lua").write_text('return {coordinates = {"x_1", "y"}, moves = function(...) end}')
     parts = []
     for job in [*SPACES, "a_b%$.lua --max 3"]:
         solve(job)
