@@ -13,7 +13,8 @@ add_executable(retronim_manual manual/main.cpp)
 target_link_libraries(retronim_manual PRIVATE retronim_tools)
 add_custom_command(OUTPUT retronim.1 retronim.bash COMMAND retronim_manual retronim.1 retronim.bash
                    DEPENDS retronim_manual)
-add_custom_target(manual ALL DEPENDS retronim.1 retronim.bash)
+add_custom_target(manual DEPENDS retronim.1 retronim.bash)
+add_dependencies(retronim manual)
 
 # The program and its files are the whole public surface, so no header or library is installed.
 set_target_properties(retronim PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

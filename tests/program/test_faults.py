@@ -190,6 +190,10 @@ def test_a_read_only_folder(faults):
         os.chmod(".", 0o555)
         ctypes.CDLL(None).prctl(24, 1, 0, 0, 0)  # root gives up CAP_DAC_OVERRIDE
     run("solve nim --max 9 -o source.h5")
+    probe = subprocess.run(["test", "-w", "."], preexec_fn=obey_permissions)
+    os.chmod(".", 0o755)
+    if probe.returncode == 0:
+        pytest.skip("this user can write anywhere, and cannot give that up")
     lines = [f"{job} -o t.h5 --force" for job in WRITERS + ["export source.h5"]] + [SWEEP]
     for chance in faults(0.02):
         try:

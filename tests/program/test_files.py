@@ -98,3 +98,15 @@ def test_one_writer_at_a_time_and_no_partial_table():
     assert not Path("t.h5").exists()
     run("solve nim --max 3 -o t.h5")
     assert os.listdir() == ["t.h5"]
+
+
+def test_paths_may_hold_anything_and_the_locale_changes_nothing():
+    name = "it's \"a\" $表 é"
+    printed = []
+    for locale in ("C", "de_DE.UTF-8", "no such locale"):
+        lines = [["solve", "nim", "--max", "40,50", "-o", f"{name}.h5", "--force", "--quiet"],
+                 ["plot", f"{name}.h5", "-o", f"{name}.svg"],
+                 ["info", f"{name}.h5", "--stats"], ["export", f"{name}.h5"]]
+        texts = [run(line, env=os.environ | {"LC_ALL": locale}).stdout for line in lines]
+        printed.append((texts[2:], Path(f"{name}.svg").read_bytes()))
+    assert printed[0] == printed[1] == printed[2]
