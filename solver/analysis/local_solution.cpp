@@ -148,6 +148,7 @@ Explained solve_around(const std::shared_ptr<const Game>& game, const Question& 
         subject, format_count(size), game->name(), around.options(),
         question.play == Play::Misere ? " --misere" : "");
   }
+  check_convention(problem, job);
   const std::vector<Position> positions = with_options(*game, around, question.position, job);
   std::vector<Index> indices;
   for (const Position& position : positions) indices.push_back(problem.space->rank(position));

@@ -347,11 +347,17 @@ std::unique_ptr<Engine> find_engine(const Problem& problem, const Task& task,
 std::unique_ptr<Engine> choose_engine(const Problem& problem, const Task& task) {
   // If none fits, the job is refused with the least that it would need.
   std::unique_ptr<Engine> smallest;
+  std::exception_ptr refusal;
   for (const Suitors suitors{problem, task}; const Offer& offer : offers_of(suitors)) {
-    auto engine = offer.make();
-    if (engine->memory() <= task.memory) return engine;
-    if (!smallest || engine->memory() < smallest->memory()) smallest = std::move(engine);
+    try {
+      auto engine = offer.make();
+      if (engine->memory() <= task.memory) return engine;
+      if (!smallest || engine->memory() < smallest->memory()) smallest = std::move(engine);
+    } catch (const UsageError&) {
+      if (!refusal) refusal = std::current_exception();  // The job is past that engine's limits.
+    }
   }
+  if (!smallest) std::rethrow_exception(refusal);
   return smallest;
 }
 

@@ -2,6 +2,7 @@
 
 #include <queue>
 
+#include "solver/games/canonical.hpp"
 #include "solver/games/plain_options.hpp"
 
 namespace retronim {
@@ -10,7 +11,8 @@ namespace {
 class Reference : public Engine {
  public:
   Reference(const Problem& problem, const Task& task)
-      : game_(*problem.game),
+      : problem_(problem),
+        game_(*problem.game),
         space_(*problem.space),
         options_(problem),
         task_(task),
@@ -40,10 +42,12 @@ class Reference : public Engine {
          done_ += backward_ ? 0 : 1)
       work += search(done_, job);
     if (backward_) work_backward(job);
-    return {done_, [this](Column column, Index first, u64 count, Values& out) {
-              u32* copies = out.reset_as<u32>(count);
-              for (u64 i = 0; i < count; ++i) copies[i] = values_[first + i][column];
-            }};
+    const ValueReader read = [this](Column column, Index first, u64 count, Values& out) {
+      u32* copies = out.reset_as<u32>(count);
+      for (u64 i = 0; i < count; ++i) copies[i] = values_[first + i][column];
+    };
+    if (done_ == space_.size()) check_canonical(problem_, task_.columns, read, whole_job);
+    return {done_, read};
   }
 
   void checkpoint(Archive& archive) override {
@@ -174,6 +178,7 @@ class Reference : public Engine {
     return added;
   }
 
+  Problem problem_;
   const Game& game_;
   const Space& space_;
   PlainOptions options_;

@@ -60,6 +60,20 @@ std::shared_ptr<const HeapRules> heap_rules_of(const std::shared_ptr<const Game>
                    game->name());
 }
 
+void check_convention(const Problem& problem, const Job& job) {
+  const auto& has_dead_end = problem.game->structure().has_dead_end;
+  if (problem.play == Play::Misere && has_dead_end && !has_dead_end(*problem.space, job))
+    reject_misere(*problem.game);
+}
+
+void reject_misere(const Game& game) {
+  throw UsageError(
+      "--misere changes nothing in {}, where play ends only by `lost` or `won`; for the misere "
+      "game, "
+      "exchange those two keys",
+      game.name());
+}
+
 void reject_move(const Game& game, const Space& space, PositionView from, Index to) {
   Position option;
   space.unrank(to, option);

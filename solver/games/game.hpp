@@ -113,6 +113,10 @@ u64 count_line_moves(const Game& game, const Box& box);
 // Throws a UsageError if the game has none.
 std::shared_ptr<const HeapRules> heap_rules_of(const std::shared_ptr<const Game>& game);
 
+// Throws a UsageError if it is misère play, and that cannot differ from normal play.
+void check_convention(const Problem& problem, const Job& job);
+[[noreturn]] void reject_misere(const Game& game);
+
 // Throws the UsageError for a move to a position that the game leaves out.
 [[noreturn]] void reject_move(const Game& game, const Space& space, PositionView from, Index to);
 

@@ -18,6 +18,7 @@ struct ListRules {
 
   // The list that stands for all that are like this one.
   std::function<Position(PositionView)> canonical;
+  bool has_canonical = false;  // else it gives each list back
 };
 
 // What exploring such a game has found, by the indices of its space.

@@ -76,6 +76,9 @@ struct Structure {
   std::function<void(const Space&, const Job&)> check_space;
 
   bool has_lost_or_won = false;
+
+  // Whether play ever ends for want of a move. Empty where that goes without asking.
+  std::function<bool(const Space&, const Job&)> has_dead_end;
 };
 
 }  // namespace retronim

@@ -302,11 +302,24 @@ bool requires_equal(std::string_view expression, std::string_view name, std::str
 
 bool may_read(std::string_view source, std::string_view table, std::string_view field) {
   const std::vector<Token> tokens = tokens_of(source);
+  bool is_handed_on = false;  // as in `local p = params`, or indexed as in params[key]
+  bool can_name_it = false;
+  int brackets = 0;
   for (size_t i = 0; i + 1 < tokens.size(); ++i) {
-    if (tokens[i].text != table) continue;
-    if (tokens[i + 1].text != "." || tokens[i + 2].text == field) return true;
+    const std::string& text = tokens[i].text;
+    if (text == table && tokens[i + 1].text == "." && tokens[i + 2].text == field) return true;
+    is_handed_on |= text == table && tokens[i + 1].text != ".";
+    brackets += among(text, {"["}) - among(text, {"]"});
+    const bool is_string =
+        tokens[i].kind == Token::Literal && among(text.substr(0, 1), {"'", "\"", "["});
+    // A string may spell the field, or the start of it, as in "take" .. i.
+    const std::string_view spelt = std::string_view(text).substr(1, text.size() - 2);
+    can_name_it |= among(text, {field, "pairs", "next"}) ||
+                   (brackets > 0 && among(text, {"..", "format"})) ||
+                   (is_string && (spelt.find(field) != std::string_view::npos ||
+                                  (tokens[i + 1].text == ".." && field.starts_with(spelt))));
   }
-  return false;
+  return is_handed_on && can_name_it;
 }
 
 }  // namespace retronim::lua

@@ -92,7 +92,9 @@ class Splitter {
               {});
       } else if (op == Op::Divide || op == Op::Modulo) {
         if (branch.next_unknown == kFirstTarget) throw TooLarge();
-        const Form quotient = Form::variable(branch.next_unknown++);
+        // The unknown stands only for what whole multiples leave, so that it has few values.
+        Form quotient = Form::variable(branch.next_unknown++);
+        for (size_t i = 0; i < kVariables; ++i) quotient.by[i] += left.by[i] / right.constant;
         const Form rest = left - quotient * right.constant;
         yield(op == Op::Divide ? quotient : rest, {rest, right - Form::number(1) - rest});
       } else {
@@ -180,12 +182,15 @@ std::vector<Case> solve_equations(Case whole, size_t first, size_t end) {
 }
 
 std::optional<std::vector<Case>> cases_of(const Statement& statement, size_t coordinates,
-                                          const Statement* of_target) {
+                                          const Statement* of_target,
+                                          std::optional<size_t> negative) {
   const size_t names = statement.names().size();
   Branches branches = {{{}, kFirstUnknown + names}};
   try {
-    for (size_t i = 0; i < names; ++i)
-      branches[0].conditions.push_back(Form::variable(kFirstName + i));
+    for (size_t name = kFirstName; name < kFirstName + names; ++name) {
+      const Form value = Form::variable(name);
+      branches[0].conditions.push_back(name == negative ? Form::number(-1) - value : value);
+    }
     Splitter splitter(statement, false);
     if (const auto test = statement.test()) splitter.keep(*test, true, branches);
     for (const u32 entry : statement.target()) splitter.push(entry, branches);

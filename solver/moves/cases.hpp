@@ -29,9 +29,11 @@ struct Case {
 };
 
 // For a move, the results are its target, which has no negative entry and meets `of_target` if that
-// is given, and then its names. Nothing if the cases or their numbers pass the limits.
+// is given, and then its names. Nothing if the cases or their numbers pass the limits. With
+// `negative`, they are the cases that the move would gain if that name could be below 0.
 std::optional<std::vector<Case>> cases_of(const Statement& statement, size_t coordinates,
-                                          const Statement* of_target = nullptr);
+                                          const Statement* of_target = nullptr,
+                                          std::optional<size_t> negative = {});
 
 // Removes those of the variables below `end`, from `first` on, that an equation gives. If that
 // takes a few values of a difference, as in |j - k| < 2, each is a case. It may throw TooLarge.

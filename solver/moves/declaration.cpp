@@ -13,7 +13,7 @@ constexpr u64 kSpareSteps = u64{1} << 22;
 Loops loops_of(const Case& solved) {
   std::vector<size_t> unknowns = solved.unknowns();
   std::ranges::reverse(unknowns);
-  return {solved, unknowns};
+  return {solved, loop_order(solved, unknowns)};
 }
 
 // The first name that can grow for ever in a case.
@@ -146,6 +146,39 @@ void Declaration::for_each_run(PositionView position, std::span<const u64> max,
     }
     return true;
   });
+}
+
+void Declaration::find_movable(PositionView first, size_t axis, u64 end, std::span<const u64> max,
+                               StretchSink emit) const {
+  std::call_once(has_movable_, [&] {
+    const System valid = standings_.bounds();
+    if (standings_.valid && valid.empty()) return;
+    try {
+      std::vector<Case> cases = cases_;
+      for (Case& move : cases) move.conditions = move.conditions + at(valid, move.results);
+      movable_.emplace(cases, coordinates_);
+    } catch (const TooLarge&) {
+      // Then each position is tried.
+    }
+  });
+  if (movable_) return movable_->along(first, axis, end, emit);
+  Position position(first.begin(), first.end());
+  Position option = position;
+  const auto has_move = [&](u64 entry) {
+    position[axis] = entry;
+    bool found = false;
+    if (!standings_.includes(position)) return false;
+    for_each_run(position, max, [&](const Run& run) {
+      for (u64 k = 0; k < run.count && !found; ++k) {
+        for (size_t i = 0; i < option.size(); ++i)
+          option[i] = static_cast<u64>(run.first[i] + static_cast<i64>(k) * run.step[i]);
+        found = standings_.includes(option);
+      }
+      return !found;
+    });
+    return found;
+  };
+  for_each_stretch(first[axis], end, has_move, emit);
 }
 
 }  // namespace retronim::moves

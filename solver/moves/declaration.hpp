@@ -1,6 +1,8 @@
 // The declared moves of a game.
 #pragma once
 
+#include <mutex>
+
 #include "solver/moves/standings.hpp"
 
 namespace retronim::moves {
@@ -25,6 +27,11 @@ class Declaration {
   void for_each_run(PositionView position, std::span<const u64> max,
                     FunctionRef<bool(const Run&)> take) const;
 
+  // Emits where in a row some move can be made, as Region::along does.
+  void find_movable(PositionView first, size_t axis, u64 end, std::span<const u64> max,
+                    StretchSink emit) const;
+
+  const std::vector<Statement>& statements() const { return statements_; }
   size_t coordinates() const { return coordinates_; }
   const Standings& standings() const { return standings_; }
 
@@ -47,6 +54,8 @@ class Declaration {
   std::vector<Statement> statements_;
   std::vector<Case> cases_;
   std::vector<Nest> nests_;
+  mutable std::once_flag has_movable_;
+  mutable std::optional<Region> movable_;  // unless `valid` is too involved
 };
 
 }  // namespace retronim::moves

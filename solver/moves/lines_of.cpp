@@ -97,7 +97,7 @@ std::vector<Loops> backward(Case move, const System& here) {
   for (const Case& solved : solve_equations(move, 0, kFirstTarget)) {
     std::vector<size_t> order = solved.unknowns();
     for (const size_t coordinate : solved.variables(0, kFirstUnknown)) order.push_back(coordinate);
-    if (all.emplace_back(solved, order).is_endless()) throw TooLarge();
+    if (all.emplace_back(solved, loop_order(solved, order)).is_endless()) throw TooLarge();
   }
   return all;
 }
@@ -114,11 +114,6 @@ class DeclaredTerrain : public Terrain {
     max = bounds;
     leaves_out = standings_.valid.has_value();
     has_other_moves = !parents_.empty();
-    const System valid = standings_.bounds();
-    if (!finds_ends_ || (leaves_out && valid.empty())) return;
-    std::vector<Case> cases = declaration.cases();
-    for (Case& move : cases) move.conditions = move.conditions + at(valid, move.results);
-    movable_.emplace(cases, max.size());
   }
 
   void cut(PositionView first, size_t axis, u64 end, std::vector<Stretch>& out) const override {
@@ -127,7 +122,7 @@ class DeclaredTerrain : public Terrain {
     if (standings_.any()) standings_.mark(first, axis, end, cutter);
     for (unsigned i = 0; i < guards_.size(); ++i)
       guards_[i].along(first, axis, end, cutter.raise(i));
-    if (finds_ends_) find_movable(first, axis, end, cutter.raise(kMovable));
+    if (finds_ends_) declaration_.find_movable(first, axis, end, max, cutter.raise(kMovable));
     out.clear();
     cutter.cut(first[axis], end, [&](u64 from, u64 to, u64 flags) {
       Standing standing = standings_.of_flags(flags, first, axis, from);
@@ -191,33 +186,11 @@ class DeclaredTerrain : public Terrain {
     }
   }
 
-  void find_movable(PositionView first, size_t axis, u64 end, StretchSink emit) const {
-    if (movable_) return movable_->along(first, axis, end, emit);
-    Position position(first.begin(), first.end());
-    Position option = position;
-    const auto has_move = [&](u64 entry) {
-      position[axis] = entry;
-      bool found = false;
-      if (!standings_.includes(position)) return false;
-      declaration_.for_each_run(position, max, [&](const Run& run) {
-        for (u64 k = 0; k < run.count && !found; ++k) {
-          for (size_t i = 0; i < option.size(); ++i)
-            option[i] = static_cast<u64>(run.first[i] + static_cast<i64>(k) * run.step[i]);
-          found = standings_.includes(option);
-        }
-        return !found;
-      });
-      return found;
-    };
-    for_each_stretch(first[axis], end, has_move, emit);
-  }
-
   const Declaration& declaration_;
   const Standings& standings_;
   bool finds_ends_;
   std::vector<Region> guards_;
   std::vector<Loops> parents_;
-  std::optional<Region> movable_;
 };
 
 LineGame sort_out(const Declaration& declaration, const std::vector<Case>& cases,

@@ -8,6 +8,26 @@ Sum::Sum(const Form& form) : constant_(form.constant) {
   }
 }
 
+std::vector<size_t> loop_order(const Case& solved, std::vector<size_t> variables) {
+  std::vector<size_t> inner;
+  for (size_t variable = kVariables; variable-- > 0;) {
+    const auto is_fixed_by = [&](const Form& form) {
+      const auto other = std::ranges::find(solved.conditions, (form * -1).by, &Form::by);
+      return other != solved.conditions.end() &&
+             form.constant + other->constant < form.by[variable] &&
+             std::ranges::any_of(
+                 variables, [&](size_t i) { return i != variable && std::abs(form.by[i]) > 1; });
+    };
+    if (std::ranges::count(variables, variable) == 0 ||
+        std::ranges::none_of(solved.conditions, is_fixed_by))
+      continue;
+    std::erase(variables, variable);
+    inner.push_back(variable);
+  }
+  variables.insert(variables.end(), inner.rbegin(), inner.rend());
+  return variables;
+}
+
 Loops::Loops(const Case& solved, const std::vector<size_t>& unknowns) {
   for (const Form& form : solved.results) {
     results_.emplace_back(form);

@@ -49,6 +49,10 @@ struct Bound {
   i64 by;
 };
 
+// Those variables of a case in an order for its loops. One that the others fix goes inside them,
+// unless it leaves them whole stretches, as the quotient of x // 100 does.
+std::vector<size_t> loop_order(const Case& solved, std::vector<size_t> variables);
+
 class Loops {
  public:
   // The first unknown has the outermost loop. All other variables will be given.

@@ -1,5 +1,6 @@
 #include "solver/study/verification.hpp"
 
+#include "solver/games/canonical.hpp"
 #include "solver/study/option_finder.hpp"
 #include "solver/study/sample.hpp"
 #include "solver/study/tabulation.hpp"
@@ -116,10 +117,12 @@ Tally check_definitions(const MemoryTable& all, const T* grundy, const Job& job)
   return tally.total();
 }
 
-Tally check_plainly(const Table& table, const Job& job) {
+Tally check_plainly(const Table& table, const Job& job, std::vector<std::string>& faults) {
   job.reserve(kBaseMemory + MemoryTable::memory(table), "the plain method");
   if (const auto& check = table.problem().game->structure().check_space) check(table.space(), job);
   const MemoryTable all(table.problem(), table.summary(), table.reader());
+  if (auto fault = canonical_fault(all.problem(), all.columns(), all.reader(), job); !fault.empty())
+    faults.push_back(std::move(fault));
   return with_type_of_width(all.width(Column::Grundy), [&]<class T>(T) {
     return check_definitions(all, all.columns().grundy ? all[Column::Grundy].as<T>() : nullptr,
                              job);
@@ -174,7 +177,8 @@ Verification verify_table(const Table& table, VerifyMethod method, const Job& jo
   Verification result{method, survey_table(table, job)};
   result.faults = compare_summaries(table.summary(), result.found);
   result.damaged = !result.faults.empty();
-  result.options = (method == VerifyMethod::Plain ? check_plainly : check_by_solving)(table, job);
+  result.options = method == VerifyMethod::Plain ? check_plainly(table, job, result.faults)
+                                                 : check_by_solving(table, job);
   const Verdict& stated = table.summary().theory;
   if (!stated.name.empty() && stated != result.found.theory) {
     result.faults.push_back(fmt::format(

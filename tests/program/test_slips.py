@@ -120,7 +120,6 @@ def test_a_setting_is_there_as_it_was_typed():
                                         "typed": '{"seed":"0110111"}'}.items()
     rule_file("assert(params.seed == params.same)")
     assert "typed.seed keeps" in run("solve r.lua --max 1 --set seed=07 --set same=7").stderr
-    assert "never reads params.sed" in run("solve r.lua --max 1 --set sed=1").stderr
     rule_file("assert(params.seed == typed.seed)")
     for digits in ("1" * 18, "0" + "1" * 18, "1" * 40):
         assert solve(f"r.lua --max 1 --set seed={digits}") and one("verify t.h5")["ok"]

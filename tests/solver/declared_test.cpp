@@ -146,7 +146,8 @@ class Twins {
 };
 
 Problem problem_of(const std::string& source, const SpaceRequest& request, Play play) {
-  const std::shared_ptr<const Game> game = make_rule_game({"random.lua", source});
+  const std::shared_ptr<const Game> game =
+      make_rule_game({.name = "random.lua", .source = source, .is_stored = true});  // slips and all
   return {game, game->space(request), play};
 }
 

@@ -3,6 +3,7 @@
 #include "solver/analysis/analysis.hpp"
 #include "solver/analysis/heap_sum.hpp"
 #include "solver/analysis/local_solution.hpp"
+#include "solver/games/rule_file.hpp"
 #include "solver/misere/quotient_solver.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/stopwatch.hpp"
@@ -68,8 +69,7 @@ Summand summand_of(std::string_view term, const SumRequest& request, const Job& 
   const std::string_view typed = game_of_term(term);
   if (typed.empty())
     throw UsageError("{} is no part of a sum, as kayles(7) and *3 are", quote(term));
-  const bool is_file = lower_case(typed).ends_with(".lua");
-  Summand part{load_game(typed, is_file ? request.settings : Settings(), job), request.common};
+  Summand part{load_game(typed, settings_for(typed, request.settings), job), request.common};
   part.question.position = position_of_term(term);
   part.game->tidy(part.question.position);
   if (!takes_max(*part.game)) part.question.max.clear();
@@ -101,9 +101,15 @@ SumResult analyze(const SumRequest& request, const Job& job) {
   for (const std::string_view term : terms_of_sum(request.sum))
     result.parts.push_back(summand_of(term, request, job));
   const auto none = [&](const auto& takes) { return std::ranges::none_of(result.parts, takes); };
-  if (!request.settings.empty() &&
-      none([](const Summand& part) { return part.game->rule_file() != nullptr; }))
-    throw UsageError("--set goes only with a rule file");
+  for (const auto& setting : request.settings) {
+    const auto reads_it = [&](const Summand& part) {
+      const RuleFile* file = part.game->rule_file();
+      return file != nullptr && file->params.contains(setting.first);
+    };
+    if (none(reads_it))
+      throw UsageError("--set {0}: no part of this sum is a rule file that reads params.{0}",
+                       one_line(setting.first));
+  }
   if (!request.common.max.empty() &&
       none([](const Summand& part) { return takes_max(*part.game); }))
     throw UsageError("--max goes only with a rule file that has coordinates");

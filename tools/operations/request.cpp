@@ -51,23 +51,27 @@ std::shared_ptr<const Game> load_named_game(const std::string& typed, const Job&
 
 // A number gets its plain digits. Digits that are too many for an exact one stay text.
 std::string param_of(const std::string& typed) {
+  if (typed == "False" || typed == "FALSE")
+    throw UsageError("--set: {} would be a text, which Lua takes for true; write false", typed);
   const auto number = try_parse_number(typed);
   if (number && *number >> 53 == 0) return std::to_string(*number);
   if (!number || typed.find_first_not_of("0123456789") == std::string::npos) return typed;
   throw UsageError("--set: {} is too large to be exact in Lua", typed);
 }
 
-void remark_on_settings(const RuleFile& file, const Job& job) {
+void remark_on_zeros(const RuleFile& file, const Job& job) {
   for (const auto& [name, typed] : file.typed) {
-    if (lua::may_read(file.source, "typed", name)) continue;
-    if (!lua::may_read(file.source, "params", name)) {
-      job.note(fmt::format("--set {0}: {1} never reads params.{0}", name, file.name));
-    } else if (typed.starts_with('0') && typed != file.params.at(name)) {
+    if (typed.starts_with('0') && typed != file.params.at(name) &&
+        !lua::may_read(file.source, "typed", name)) {
       job.note(fmt::format(
           "--set {0}={1}: params.{0} is the number {2}; typed.{0} keeps the zeros in front", name,
           typed, file.params.at(name)));
     }
   }
+}
+
+bool reads(const std::string& source, const std::string& name) {
+  return lua::may_read(source, "params", name) || lua::may_read(source, "typed", name);
 }
 
 }  // namespace
@@ -86,9 +90,20 @@ std::shared_ptr<const Game> load_game(std::string_view typed, const Settings& se
     file.params[name] = param_of(value);
   }
   file.source = read_text_file(std::string(typed));
+  for (const auto& [name, value] : settings) {
+    if (!reads(file.source, name))
+      throw UsageError("--set {0}: {1} never reads params.{0}", one_line(name), file.name);
+  }
   std::shared_ptr<const Game> game = make_rule_game(file);
-  remark_on_settings(file, job);
+  remark_on_zeros(file, job);
   return game;
+}
+
+Settings settings_for(std::string_view typed, Settings settings) {
+  if (!lower_case(typed).ends_with(".lua")) return {};
+  const std::string source = read_text_file(std::string(typed));
+  std::erase_if(settings, [&](const auto& setting) { return !reads(source, setting.first); });
+  return settings;
 }
 
 void check_table_path(const std::string& path) {

@@ -38,6 +38,9 @@ using Settings = std::vector<std::pair<std::string, std::string>>;
 std::shared_ptr<const Game> load_game(std::string_view typed, const Settings& settings,
                                       const Job& job);
 
+// Those of the settings that the game reads. load_game() refuses any others.
+Settings settings_for(std::string_view typed, Settings settings);
+
 // A formula, or @FILE. `subject` starts its messages.
 FormulaText load_formula(std::string_view subject, const std::string& typed);
 

@@ -59,6 +59,7 @@ class Posed {
     check_divisible(request);
     if (request.game->list_rules() == nullptr) {
       problem = {request.game, request.game->space(request.space), request.play, request.blocks};
+      check_convention(problem, job);
       return;
     }
     request.space.allow_only({"--from"}, request.game->name());

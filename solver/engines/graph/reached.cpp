@@ -4,6 +4,7 @@
 
 #include "solver/engines/graph/exploration.hpp"
 #include "solver/engines/graph/unordered.hpp"
+#include "solver/games/canonical.hpp"
 
 namespace retronim {
 namespace {
@@ -40,7 +41,9 @@ class ListedGraph : public Graph {
 class ReachedEngine : public Engine {
  public:
   ReachedEngine(const Problem& problem, const Task& task)
-      : size_(problem.space->size()),
+      : problem_(problem),
+        columns_(task.columns),
+        size_(problem.space->size()),
         held_(problem.listed_moves->bytes() + problem.space->as<Reached>()->lists().bytes()),
         numbers_({size_}),
         inner_(make_unordered_engine(*problem.game, numbers_,
@@ -58,10 +61,13 @@ class ReachedEngine : public Engine {
     Job rest = job;
     rest.memory = saturating_sub(job.memory, held_);
     const Solved step = inner_->advance(rest);
+    if (step.end >= size_) check_canonical(problem_, columns_, step.read, job);
     return {std::min(size_, step.end), step.read};
   }
 
  private:
+  Problem problem_;
+  Columns columns_;
   u64 size_;
   u64 held_;  // bytes
   Box numbers_;

@@ -1,9 +1,11 @@
 // A rule file with `coordinates`. Its moves are declared, or a function.
 #include <atomic>
 
+#include "solver/games/rules/endings.hpp"
 #include "solver/games/rules/interpreter.hpp"
 #include "solver/games/rules/symmetry.hpp"
 #include "solver/moves/lines_of.hpp"
+#include "solver/moves/slips.hpp"
 #include "solver/support/errors.hpp"
 
 namespace retronim::rules {
@@ -15,7 +17,10 @@ struct BoxRules {
         contents(lua->borrow()->contents()),
         standings{lua->file.name, test("valid", Interpreter::Test::Valid),
                   test("lost", Interpreter::Test::Lost), test("won", Interpreter::Test::Won)} {
-    if (!is_function("moves")) declaration.emplace(contents.moves, contents.coordinates, standings);
+    if (is_function("moves")) return;
+    declaration.emplace(contents.moves, contents.coordinates, standings);
+    if (lua->file.is_stored) return;
+    for (const moves::Statement& move : declaration->statements()) refuse_slips(move, standings);
   }
 
   bool is_function(std::string_view key) const {
@@ -200,6 +205,11 @@ class OwnBoxGame : public Game {
       if (const auto* sorted = space.as<SortedBox>())
         check_symmetry(*self, rules.standings, declaration, *sorted, job);
     };
+    if (structure.has_lost_or_won && !rules.lua->file.is_stored) {
+      structure.has_dead_end = [&rules, declaration, self](const Space& space, const Job& job) {
+        return has_dead_end(*self, rules.standings, declaration, space, job);
+      };
+    }
     return structure;
   }
 

@@ -58,6 +58,22 @@ local function refuse_number(x)
   prelude.exact(x)
 end
 
+-- For a call that has emitted nothing. A function that does use emit may end with `return 0`.
+local function check_result(key, result)
+  if not prelude.settings.strict or result == nil or type(result) == "boolean" then return end
+  local info, emit = debug.getinfo(game[key], "S"), debug.getlocal(game[key], 1)
+  local number, mentions = 0, 0
+  for line in (source .. "\n"):gmatch("(.-)\n") do
+    number = number + 1
+    if emit and number >= info.linedefined and number <= info.lastlinedefined then
+      mentions = mentions + select(2, line:gsub("%-%-.*", ""):gsub("%f[%w_]" .. emit .. "%f[^%w_]", ""))
+    end
+  end
+  if mentions == 1 or type(opened(result)) == "table" and next(opened(result)) ~= nil then
+    fail("line:" .. info.linedefined .. ": " .. key .. " returns " .. show(result) .. ", which is no move; call emit(..) with each option")
+  end
+end
+
 local function refuse_count() fail("it emits over 4194304 moves, which is the limit") end
 
 -- An option is its number of heaps, and then those.
@@ -87,13 +103,19 @@ local function heap_form()
       for i = 4, count do put(all[i]) end
     end
   end
-  return {function() heap(emit, shared.position[0]) end}
+  return {function()
+    local result = heap(emit, shared.position[0])
+    if result and shared.done == 0 then check_result("heap", result) end
+  end}
 end
 
 -- An option is its number of lists, and then each as its length and its entries.
 local function list_form()
   check_function("options", 2, "emit and the list")
-  if game.canonical ~= nil then check_function("canonical", 1, "the list") end
+  if game.canonical ~= nil then
+    check_function("canonical", 1, "the list")
+    tell("function", "canonical")
+  end
   game = prelude.freeze(game)
   local options, canonical = game.options, game.canonical
   local function put(list, giver)
@@ -139,7 +161,11 @@ local function list_form()
     for i = 1, shared.length do list[i] = tonumber(shared.list[i - 1]) end
     return list
   end
-  return {function() options(emit, given()) end, function() emit(given()) end}
+  local function list_options()
+    local result = options(emit, given())
+    if result and shared.done == 0 then check_result("options", result) end
+  end
+  return {list_options, function() emit(given()) end}
 end
 
 local function read_coordinates()
@@ -184,7 +210,7 @@ end
 
 -- The code is written out for the number of coordinates: <x#|, > stands for x0, x1 and so on.
 local box_code = [[
-  local shared, game, refuse, fail, show = ...
+  local shared, game, refuse, check_result, fail, show = ...
   local floor, type, moves = math.floor, type, game.moves
 
   local function emit(<x#|, >, extra)
@@ -215,7 +241,8 @@ local box_code = [[
     while shared.done < shared.length and shared.count <= shared.room / 2 do
       local start = shared.count
       shared.limit, shared.stops = start + 2^22, shared.likings ~= nil and shared.full > 128 and 1 or 0
-      moves(emit_index, <shared.position[#]|, >)
+      local result = moves(emit_index, <shared.position[#]|, >)
+      if result and shared.count == start then check_result("moves", result) end
       shared.full = shared.count - start
       end_list()
     end
@@ -247,7 +274,8 @@ local box_code = [[
 
   local function list_entries()
     shared.limit = COUNT * 2^22
-    moves(emit, <shared.position[#]|, >)
+    local result = moves(emit, <shared.position[#]|, >)
+    if result and shared.count == 0 then check_result("moves", result) end
   end
   return {list_entries, list_run, tester("valid"), tester("lost"), tester("won")}
 ]]
@@ -271,7 +299,7 @@ local function box_form()
     for i = 0, count - 1 do parts[i + 1] = pattern:gsub("#", i) end
     return table.concat(parts, separator)
   end)
-  return assert(load(code, "=retronim"))(shared, prelude.freeze(game), refuse, fail, show)
+  return assert(load(code, "=retronim"))(shared, prelude.freeze(game), refuse, check_result, fail, show)
 end
 
 local functions = ({heap = heap_form, options = list_form, coordinates = box_form})[form]()

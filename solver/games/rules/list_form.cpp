@@ -26,7 +26,8 @@ ListRules rules_of(const std::shared_ptr<const Interpreters>& lua) {
                 const auto interpreter = lua->borrow();
                 const PositionView list = interpreter->canonical(position);
                 return Position(list.begin(), list.end());
-              }};
+              },
+          .has_canonical = !lua->borrow()->contents().functions.empty()};
 }
 
 class ListGame : public Game {

@@ -77,6 +77,7 @@ Checker::Checker(const LinearGame& game, Play play, const Numeration& numeration
   check_play_ends(game, budget);
   if (play == Play::Normal) return;
   const Automaton stuck = except(open_, moves_.preimage(valid_, budget), budget);
+  if (game.game->structure().has_dead_end && !first_word(stuck)) reject_misere(*game.game);
   ended_[1] = either(ended_[1], stuck, budget);
   open_ = except(open_, stuck, budget);
 }

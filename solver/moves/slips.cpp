@@ -1,0 +1,116 @@
+#include "solver/moves/slips.hpp"
+
+#include "solver/support/format.hpp"
+
+namespace retronim::moves {
+namespace {
+
+// Finds the names that are compared with something negative, or whose sign is taken away.
+class SignedNames {
+ public:
+  explicit SignedNames(const Statement& move) : nodes_(move.nodes()) {
+    if (move.test()) read_condition(*move.test(), true);
+    for (const Statement::Node& node : nodes_) {
+      if (node.op == Statement::Op::Abs) note(node.left, true);
+    }
+  }
+
+  std::vector<size_t> found;
+
+ private:
+  using Op = Statement::Op;
+
+  void note(u32 term, bool is_signed) {
+    const Statement::Node& node = nodes_[term];
+    if (is_signed && node.op == Op::Variable && node.number >= i64{kFirstName})
+      found.push_back(static_cast<size_t>(node.number));
+  }
+
+  // Whether `sign * term` is plainly never below 0.
+  bool has_sign(u32 term, i64 sign) const {
+    const auto& [op, left, right, number] = nodes_[term];
+    if (op == Op::Number) return number * sign >= 0;
+    if (op == Op::Times) return has_sign(left, nodes_[right].number < 0 ? -sign : sign);
+    if (op == Op::Add || op == Op::Subtract)
+      return has_sign(left, sign) && has_sign(right, op == Op::Add ? sign : -sign);
+    return sign > 0 && (op == Op::Variable || op == Op::Abs || op == Op::Modulo);
+  }
+
+  // Whether the term plus `shift` is never positive, and not just 0.
+  bool is_negative(u32 term, i64 shift) const {
+    if (nodes_[term].op == Op::Number) return nodes_[term].number + shift < 0;
+    return has_sign(term, -1);
+  }
+
+  void read_condition(u32 condition, bool wanted) {
+    const auto& [op, left, right, number] = nodes_[condition];
+    if (op == Op::Not) return read_condition(left, !wanted);
+    if (op == Op::And || op == Op::Or) {
+      read_condition(left, wanted);
+      return read_condition(right, wanted);
+    }
+    const i64 shift = op == Op::AtLeast && !wanted ? 1 : 0;  // d > -1 is d >= 0
+    note(left, is_negative(right, -shift));
+    note(right, is_negative(left, shift));
+  }
+
+  const std::vector<Statement::Node>& nodes_;
+};
+
+void refuse_negative_names(const Statement& move) {
+  for (const size_t name : SignedNames(move).found) {
+    const auto lost = cases_of(move, move.target().size(), nullptr, name);
+    if (!lost || lost->empty()) continue;
+    const auto& [text, column] = move.names()[name - kFirstName];
+    move.reject(column, fmt::format("{0} ranges over 0, 1, 2, .., and is never negative; for the "
+                                    "other direction, add a move with -{0} in its place",
+                                    text));
+  }
+}
+
+// Tries some positions with entries up to `largest` at which the case leads nowhere else.
+void refuse_staying(const Statement& move, Case staying, u64 largest, const Standings& standings) {
+  const size_t size = move.target().size();
+  staying.conditions = staying.conditions + within(Position(size, largest)) + standings.bounds();
+  for (size_t i = 0; i < size; ++i) {
+    const Form change = staying.results[i] - Form::variable(i);
+    staying.conditions = staying.conditions + System{change, change * -1};
+  }
+  if (!may_hold(staying.conditions)) return;
+  for (const Case& solved : solve_equations(staying, kFirstUnknown, kFirstTarget)) {
+    const Loops loops(solved, solved.variables(0, kFirstTarget));
+    Variables values{};
+    u64 tries = 0;
+    loops.for_each_run(values, [&](u64 count) {
+      for (i64 step = 0; step < static_cast<i64>(std::min<u64>(count, 16)); ++step) {
+        Position entries;
+        for (size_t i = 0; i < solved.results.size(); ++i)
+          entries.push_back(static_cast<u64>(loops.result(i, values) + step * loops.steps()[i]));
+        const PositionView position(entries.data(), size);
+        if (standings.at(position) != Standing::Playing) continue;
+        const auto& [name, column] = move.names()[0];
+        move.reject(column, fmt::format("with {} = {} it makes {} its own option; rule that out "
+                                        "after 'if', and write a pass that is meant without 'for'",
+                                        name, entries[size], format_position(position)));
+      }
+      return ++tries < 1U << 12;
+    });
+  }
+}
+
+}  // namespace
+
+void refuse_slips(const Statement& move, const Standings& standings) {
+  if (move.names().empty()) return;
+  refuse_negative_names(move);
+  try {
+    for (const Case& each : cases_of(move, move.target().size()).value_or(std::vector<Case>())) {
+      for (const u64 largest : {u64{7}, u64{1} << 30})
+        refuse_staying(move, each, largest, standings);
+    }
+  } catch (const TooLarge&) {
+    // Then nothing is known against it.
+  }
+}
+
+}  // namespace retronim::moves
