@@ -61,37 +61,29 @@ Findings compare_each(const Table& table, const Table& other, const Columns& col
   const SpaceRequest bounds = other.space().request();
   const u64 largest =
       bounds.max.empty() ? bounds.total.value_or(kHuge) : std::ranges::max(bounds.max);
+  const auto cache =
+      std::make_shared<ChunkCache>(other, saturating_sub(job.memory, kBaseMemory) / 4, job);
+  Pool<TableCursor> cursors;
   return scan(table, where, job, [&](const Block& block, std::span<const u32> offsets) {
-    std::vector<Index> here;
-    std::vector<Index> there;
+    const auto cursor = cursors.borrow(cache);
+    Findings found;
     table.space().for_each(block.first, offsets, [&](Index index, PositionView position) {
       const auto too_large = [&](u64 entry) { return entry > largest; };  // spares most objections
       if (std::ranges::any_of(position, too_large) || !other.space().objection(position).empty())
         return;
-      const Index theirs = other.space().rank(position);
-      if (chosen != nullptr && chosen[theirs] == 0) return;
-      here.push_back(index);
-      there.push_back(theirs);
-    });
-    PerColumn<std::vector<u32>> theirs;
-    for (const Column column : compared) theirs[column] = other.look_up(column, there);
-
-    Findings found;
-    Position position;
-    for (size_t i = 0; i < here.size(); ++i) {
-      if (static_cast<Outcome>(theirs.outcome[i]) == Outcome::NotAPosition) continue;
+      const Index there = other.space().rank(position);
+      if (chosen != nullptr && chosen[there] == 0) return;
+      const std::optional<Value> held = cursor->at(there);
+      if (!held) return;
       ++found.checked;
-      const auto stored = [&](Column column) {
-        return block.values[column][here[i] - block.first];
-      };
+      const Value& theirs = *held;
+      const auto stored = [&](Column column) { return block.values[column][index - block.first]; };
       const auto column =
-          std::ranges::find_if(compared, [&](Column c) { return stored(c) != theirs[c][i]; });
-      if (column == compared.end()) continue;
+          std::ranges::find_if(compared, [&](Column c) { return stored(c) != theirs[c]; });
+      if (column == compared.end()) return;
       ++found.mismatches;
-      table.space().unrank(here[i], position);
-      keep_if_small(found.smallest, position, *column, stored(*column),
-                    as_claim(theirs[*column][i]));
-    }
+      keep_if_small(found.smallest, position, *column, stored(*column), as_claim(theirs[*column]));
+    });
     return found;
   });
 }
@@ -144,6 +136,7 @@ Findings compare_data(const Table& table, FunctionRef<bool(Datum&)> next, const 
   const std::vector<Column> compared = listed(columns);
   TableCursor cursor(table, job);
   Findings found;
+  Block single;
   for (Datum datum; next(datum); job.throw_if_stopped()) {
     const auto index = index_in(table.problem(), datum.position);
     const auto value = index ? cursor.at(*index) : std::nullopt;
@@ -153,9 +146,11 @@ Findings compare_data(const Table& table, FunctionRef<bool(Datum&)> next, const 
       continue;
     }
     if (where != nullptr) {
-      const Block& block = cursor.chunk_with(*index);
-      const auto offset = static_cast<u32>(*index - block.first);
-      if (where->evaluate(block, std::span(&offset, 1))[0] != 1) continue;
+      const auto read = [own = *value](Column column, Index, u64, Values& out) {
+        *out.reset_as<u32>(1) = own[column];
+      };
+      single.read(read, table.columns(), *index, 1);
+      if (where->evaluate(single, std::array{0U})[0] != 1) continue;
     }
     ++found.checked;
     const auto column = std::ranges::find_if(

@@ -1,7 +1,8 @@
 #include "solver/study/table_cursor.hpp"
 
+#include <utility>
+
 #include "solver/analysis/list_answer.hpp"
-#include "solver/support/text.hpp"
 
 namespace retronim {
 
@@ -19,26 +20,44 @@ std::optional<Index> index_in(const Problem& problem, PositionView position) {
 
 ChunkCache::ChunkCache(const Table& table, u64 memory, Job job)
     : table_(table), job_(std::move(job)), chunks_(table.layout().chunks()) {
-  u64 bytes = 256;
   for (const Column column : listed(table.columns()))
-    bytes += table.layout().capacity() * table.width(column) / 8;
-  const u64 fitting = memory / bytes;
+    chunk_bytes_ += table.layout().capacity() * table.width(column) / 8;
+  const u64 fitting = memory / chunk_bytes_;
   most_held_ = fitting >= chunks_.size() ? fitting : std::max<u64>(2, fitting / thread_count());
 }
 
-std::shared_ptr<const Block> ChunkCache::load(u64 chunk) {
+std::shared_ptr<const Block> ChunkCache::decode(u64 chunk) const {
   job_.throw_if_stopped();
-  const std::scoped_lock lock(mutexes_[chunk % mutexes_.size()]);
-  if (auto held = chunks_[chunk].lock()) return held;
-  if (++loads_ == 64 * (chunks_.size() + 16)) {
-    job_.note(fmt::format("look-ups read {} again and again; more --memory would spare that",
-                          quote(table_.name())));
-  }
   const auto block = std::make_shared<Block>();
   block->read(table_.reader(), table_.columns(), table_.layout().first(chunk),
               table_.layout().size(chunk));
-  chunks_[chunk] = block;
   return block;
+}
+
+// A look-up takes about as long as decoding 8 bytes. Each chunk may be decoded twice more for free.
+std::shared_ptr<const Block> ChunkCache::load(u64 chunk, u64 served) {
+  credit_ += static_cast<i64>(8 * served);
+  const std::scoped_lock lock(mutexes_[chunk % mutexes_.size()]);
+  if (auto held = chunks_[chunk].held.lock()) return held;
+  const bool is_again = std::exchange(chunks_[chunk].was_decoded, true);
+  const i64 credit = credit_ += static_cast<i64>(chunk_bytes_) * (is_again ? -1 : 2);
+  if (credit < 0 && most_held_ < chunks_.size()) {
+    const std::scoped_lock once(unpacking_);
+    if (!unpacked_) unpacked_ = std::make_unique<UnpackedChunks>(table_);
+    has_pages_ = true;
+  }
+  auto block = decode(chunk);
+  chunks_[chunk].held = block;
+  return block;
+}
+
+void ChunkCache::read_page(u64 chunk, u64 page, u64* words) {
+  if (auto& is_unpacked = chunks_[chunk].is_unpacked; !is_unpacked) {
+    const std::scoped_lock lock(mutexes_[chunk % mutexes_.size()]);
+    if (!is_unpacked) unpacked_->write(chunk, *decode(chunk));
+    is_unpacked = true;
+  }
+  unpacked_->read(page, words);
 }
 
 TableCursor::TableCursor(std::shared_ptr<ChunkCache> cache)
@@ -49,13 +68,44 @@ TableCursor::TableCursor(std::shared_ptr<ChunkCache> cache)
       was_held_(layout_.chunks()) {}
 
 std::optional<Value> TableCursor::at(Index index) {
-  const Block& block = chunk_with(index);
-  const auto in = [&](const Values& values) {
-    return values.size() > 0 ? values[index - block.first] : kMissing;
+  const auto gather = [](const auto& in) -> std::optional<Value> {
+    const auto outcome = static_cast<Outcome>(in(Column::Outcome)&3);
+    if (outcome == Outcome::NotAPosition) return std::nullopt;
+    return Value{outcome, in(Column::Grundy), in(Column::Remoteness)};
   };
-  const auto outcome = static_cast<Outcome>(in(block.values.outcome) & 3);
-  if (outcome == Outcome::NotAPosition) return std::nullopt;
-  return Value{outcome, in(block.values.grundy), in(block.values.remoteness)};
+  if (cache_->has_pages_) {
+    const UnpackedChunks& unpacked = *cache_->unpacked_;
+    const u64 chunk = layout_.chunk_of(index);
+    const auto place = unpacked.place(chunk, index - layout_.first(chunk));
+    const u64* page = page_with(chunk, place.page);
+    return gather([&](Column column) { return unpacked.value(page, place.entry, column); });
+  }
+  ++served_;
+  const Block& block = chunk_with(index);
+  return gather([&](Column column) {
+    const Values& values = block.values[column];
+    return values.size() > 0 ? values[index - block.first] : kMissing;
+  });
+}
+
+// The pages take half the memory of the chunks, since a claim and its filter each have a cursor.
+// Each has one slot that it can be in. The golden ratio spreads pages evenly over them, at any
+// step.
+const u64* TableCursor::page_with(u64 chunk, u64 page) {
+  const u64 slot_words = 1 + cache_->unpacked_->page_words();
+  if (pages_.empty()) {
+    held_.clear();
+    slots_ = std::clamp<u64>(cache_->most_held_ * cache_->chunk_bytes_ / 2 / (8 * slot_words), 1,
+                             u64{1} << 20);
+    pages_.resize(slots_ * slot_words);
+  }
+  u64* slot = &pages_[((page * 0x9E37'79B9'7F4A'7C15 >> 32) * slots_ >> 32) * slot_words];
+  if (*slot != page + 1) {
+    *slot = 0;
+    cache_->read_page(chunk, page, slot + 1);
+    *slot = page + 1;
+  }
+  return slot + 1;
 }
 
 // It makes more room only on finding that it gave a chunk up too early.
@@ -68,7 +118,8 @@ const Block& TableCursor::chunk_with(Index index) {
   was_held_[chunk] = true;
   for (; held_.size() >= room_; held_.pop_front())
     places_[layout_.chunk_of(held_.front()->first)] = nullptr;
-  last_ = places_[chunk] = held_.emplace_back(cache_->load(chunk)).get();
+  held_.push_back(cache_->load(chunk, std::exchange(served_, 0)));
+  last_ = places_[chunk] = held_.back().get();
   return *last_;
 }
 

@@ -1,10 +1,14 @@
 // Reads single positions of a table in any order, and keeps the chunks that it returns to.
+//
+// If those outgrow their memory, a chunk could be decoded for each value. So once decoding again
+// costs more than the look-ups that it serves, the chunks are unpacked into a file, and the memory
+// keeps small pages of that. At worst, a look-up then costs one short read.
 #pragma once
 
 #include <deque>
 
 #include "solver/lua/formula.hpp"
-#include "solver/study/table.hpp"
+#include "solver/study/unpacked_chunks.hpp"
 
 namespace retronim {
 
@@ -22,14 +26,27 @@ class ChunkCache {
  private:
   friend class TableCursor;
 
-  std::shared_ptr<const Block> load(u64 chunk);
+  // `served` are the cursor's look-ups since its last call.
+  std::shared_ptr<const Block> load(u64 chunk, u64 served);
+  std::shared_ptr<const Block> decode(u64 chunk) const;
+  void read_page(u64 chunk, u64 page, u64* words);
+
+  struct Chunk {
+    std::weak_ptr<const Block> held;
+    bool was_decoded = false;
+    std::atomic<bool> is_unpacked = false;
+  };
 
   const Table& table_;
   Job job_;
+  u64 chunk_bytes_ = 256;
   u64 most_held_;  // by one cursor
-  std::vector<std::weak_ptr<const Block>> chunks_;
+  std::vector<Chunk> chunks_;
   std::array<std::mutex, 256> mutexes_;
-  std::atomic<u64> loads_ = 0;
+  std::atomic<i64> credit_ = 0;  // the bytes that may still be decoded again
+  std::mutex unpacking_;
+  std::unique_ptr<UnpackedChunks> unpacked_;
+  std::atomic<bool> has_pages_ = false;  // whether that is set
 };
 
 // Serves one thread at a time.
@@ -47,10 +64,10 @@ class TableCursor {
     return index ? at(*index) : std::nullopt;
   }
 
-  // Valid until the next call.
-  const Block& chunk_with(Index index);
-
  private:
+  const Block& chunk_with(Index index);
+  const u64* page_with(u64 chunk, u64 page);
+
   std::shared_ptr<ChunkCache> cache_;
   const Problem& problem_;
   const ChunkLayout& layout_;
@@ -59,6 +76,9 @@ class TableCursor {
   std::deque<std::shared_ptr<const Block>> held_;  // the oldest first
   u64 room_ = 2;
   const Block* last_ = nullptr;
+  u64 served_ = 0;
+  std::vector<u64> pages_;  // in each slot, the number of a page plus one, and then its words
+  u64 slots_ = 0;
 };
 
 // Lets a formula read the table, which must outlive it, in that much memory.

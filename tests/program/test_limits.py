@@ -32,6 +32,18 @@ def test_memory_is_a_limit(line):
     assert done.returncode in (0, 2) and int(done.stderr.split()[-1]) <= 64 * 1024
 
 
+@unsanitized
+def test_look_ups_that_outgrow_memory_go_through_a_file(monkeypatch):
+    solve("wythoff --max 1500")
+    line = "check t.h5 --holds 'at(b, a).grundy == grundy + (a == 77 and 1 or 0)' --threads 2"
+    monkeypatch.setenv("TMPDIR", "spare")
+    cached = one(line, status=1)
+    assert cached["mismatches"] == 1501 and cached["counterexample"] == [77, 0]
+    assert "TMPDIR" in run(f"{line} --memory 30M", 3).stderr
+    Path("spare").mkdir()
+    assert one(f"{line} --memory 30M", status=1) == cached and os.listdir("spare") == []
+
+
 def test_the_positions_of_a_table_of_lists_count_as_memory():
     Path("r.lua").write_text("""return { options = function(emit, list)
         for i = 1, 2 do if list[i] > 0 then

@@ -1,14 +1,18 @@
 // Studying values that lie in memory. The tests of the program do the same with files.
 #include <gtest/gtest.h>
 
+#include <random>
+
 #include "helpers.hpp"
 #include "solver/engines/reference.hpp"
 #include "solver/study/conjecture.hpp"
 #include "solver/study/sample.hpp"
 #include "solver/study/statistics.hpp"
+#include "solver/study/table_cursor.hpp"
 #include "solver/study/table_query.hpp"
 #include "solver/study/tabulation.hpp"
 #include "solver/study/verification.hpp"
+#include "solver/values/kernels.hpp"
 
 namespace retronim {
 namespace {
@@ -76,6 +80,74 @@ TEST(Study, ChecksAndCounts) {
   EXPECT_EQ(found.checked, 64U);
   EXPECT_EQ(found.mismatches, 2U);
   EXPECT_EQ(gather_statistics(table, Job()).values.grundy.entries()[5].count, 8U);
+}
+
+// Random values in many small chunks, which end within a page. It counts how often it is read.
+class CountingTable : public Table {
+ public:
+  CountingTable(const SpaceRequest& space, PerColumn<unsigned> widths)
+      : problem_(make_problem("nim", space)),
+        widths_(widths),
+        layout_(layout_of(problem_.space->shape())) {
+    for (const Column column : kColumns)
+      summary_.columns[column].digest = widths[column] > 0 ? "stored" : "";
+  }
+
+  u32 value(Column column, Index index) const {
+    if (widths_[column] == 0) return kMissing;
+    const unsigned bits =
+        column == Column::Outcome ? std::min(widths_[column], 2U) : widths_[column];
+    return static_cast<u32>((index * index + u64(column)) * 0x2545'F491'4F6C'DD1D >> (64 - bits));
+  }
+
+  std::string name() const override { return "counting"; }
+  const Problem& problem() const override { return problem_; }
+  const Summary& summary() const override { return summary_; }
+  const ChunkLayout& layout() const override { return layout_; }
+  unsigned width(Column column) const override { return widths_[column]; }
+
+  void read(Column column, Index first, u64 count, Values& out) const override {
+    if (column == Column::Outcome) ++reads;
+    Values wide;
+    for (u64 i = 0; i < count; ++i) wide.reset_as<u32>(count)[i] = value(column, first + i);
+    convert(wide, 0, count, width(column), out);
+  }
+
+  mutable std::atomic<u64> reads = 0;
+
+ private:
+  static ChunkLayout layout_of(const std::vector<u64>& shape) {
+    return ChunkLayout::from_dimensions(shape, {7, shape[1]})
+        .value_or(ChunkLayout::choose(shape, {}));
+  }
+
+  Problem problem_;
+  PerColumn<unsigned> widths_;
+  Summary summary_;
+  ChunkLayout layout_;
+};
+
+TEST(TableCursor, ReadsAChunkAFewTimesInAnyOrderAndAnyMemory) {
+  for (const auto& widths : {PerColumn<unsigned>{1, 0, 0}, {1, 16, 0}, {8, 8, 32}, {1, 0, 8}}) {
+    const CountingTable table({.max = {300, 332}}, widths);
+    ASSERT_EQ(table.layout().chunks(), 43U);
+    with_threads(3, [&] {
+      const auto cache = std::make_shared<ChunkCache>(table, 0, Job());
+      parallel_for(3, [&](u64 seed) {
+        TableCursor cursor(cache);
+        std::mt19937_64 random(seed);
+        for (u64 i = 0; i < 20'000; ++i) {
+          const Index index = table.space().size() - 1 - (i % 99 == 0 ? 0 : random() % 100'233);
+          const Value found = cursor.at(index).value_or(Value{Outcome::NotAPosition});
+          ASSERT_EQ(found[Column::Outcome], table.value(Column::Outcome, index));
+          if (found.outcome == Outcome::NotAPosition) continue;
+          ASSERT_EQ(found.grundy, table.value(Column::Grundy, index));
+          ASSERT_EQ(found.remoteness, table.value(Column::Remoteness, index));
+        }
+      });
+    });
+    EXPECT_LE(table.reads, 5 * table.layout().chunks());
+  }
 }
 
 TEST(TableQuery, FindsEveryWinningMoveQuickestFirst) {
