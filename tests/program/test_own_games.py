@@ -171,14 +171,19 @@ def test_a_wrong_list_rule_is_named(body, naming):
     assert sorted(os.listdir()) == ["e", "r.lua"]
 
 
-def test_an_exploration_is_continued():
-    job = "solve e/chomp.lua --from 9,9,9,9,9,9,9,9,9,9 -o t.h5 --checkpoint-every 0.02"
-    child = start(job)
-    wait_for(lambda: list(Path().glob("*.checkpoint")), child)
+def test_an_exploration_is_continued_from_any_folder(monkeypatch):
+    job = "solve {}e/chomp.lua --from 9,9,9,9,9,9,9,9,9,9 -o {}t.h5 --checkpoint-every 0.02"
+    Path("out").mkdir()
+    child = start(job.format("", "out/"))
+    wait_for(Path("out/t.h5.lists.checkpoint").exists, child)
     child.send_signal(signal.SIGTERM)
-    assert child.wait() == 75
-    again = one(job)
-    assert again["resumed_positions"] > 0 and sorted(os.listdir()) == ["e", "t.h5"]
+    assert child.wait() == 75 and sorted(os.listdir()) == ["e", "out"]
+    monkeypatch.chdir("out")
+    job = job.format("../", "")
+    other = run("solve ../e/chomp.lua --from 3,3 -o t.h5")
+    assert "set aside" in other.stderr
+    again = one(job + " --force")
+    assert again["resumed_positions"] > 0 and os.listdir() == ["t.h5"]
     assert again["digest"] == one(job + " --force")["digest"]
 
 

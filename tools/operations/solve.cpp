@@ -52,7 +52,7 @@ void remark_on_shape(const Tabulation& tabulation, const Job& job) {
 }
 
 // The problem of a request. Finding the positions of a game on lists is most of the work, so that
-// has a checkpoint of its own, which stays until the table is written.
+// has a checkpoint of its own, TABLE.lists.checkpoint, which stays until the table is written.
 class Posed {
  public:
   Posed(const SolveRequest& request, const Job& job, const CheckpointPolicy* policy) {
@@ -83,11 +83,12 @@ class Posed {
   void explore(Exploration& exploration, const SolveRequest& request, const Job& job,
                const CheckpointPolicy& policy) {
     constexpr double kWorthKeeping = 10;  // seconds
-    check_output_path(request.output.path, request.output.force);
+    const std::string table = check_output_path(request.output.path, request.output.force);
     const Stopwatch stopwatch;
-    checkpoint_.emplace(fmt::format("reach {} {} {} {}", request.output.path, name_of(request.play),
+    checkpoint_.emplace(fmt::format("reach {} {} {}", name_of(request.play),
                                     request.space.options(), request.game->identity()),
-                        "", policy, job);
+                        table.empty() ? "" : table + ".lists", policy, job);
+    checkpoint_->make_room();
     const auto state = [&](Archive& archive) { exploration.checkpoint(archive); };
     if (checkpoint_->restore(state)) {
       resumed = exploration.explored();
