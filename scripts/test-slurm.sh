@@ -97,8 +97,7 @@ export PATH=$root/build:$PATH
 job=(solve nim --heaps 3 --max 800 --checkpoint-every 0.3)
 sed -n '/^#!\/bin\/bash/,/^```/p' "$root/docs/ranks.md" |
   sed -e '$d' -e "s/solve .* -o /${job[*]} -o /" >ranks.sbatch
-ranks=$(sbatch --parsable --nodes=1 --ntasks-per-node=2 --cpus-per-task=1 --output=ranks.log \
-  --open-mode=append ranks.sbatch)
+ranks=$(sbatch --parsable --nodes=1 --ntasks-per-node=2 --cpus-per-task=1 --output=ranks.log ranks.sbatch)
 await test -e table.h5.checkpoint
 scancel --signal=USR1 "$ranks.0"
 await queue_is_empty

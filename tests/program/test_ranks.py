@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from driver import PROGRAM, PROGRESS, ROOT, run, solve, wait_for
+from driver import PROGRAM, PROGRESS, ROOT, run, solve, unsanitized, wait_for
 
 MPIRUN = ("mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 "
           "--mca btl self,vader --mca oob_tcp_if_include lo").split()
@@ -144,7 +144,7 @@ def test_a_full_disk_ends_all_with_one_line():
     assert "cannot write" in message and tables() == []
 
 
-@pytest.mark.parametrize("size, number", [("SLURM_NTASKS", "SLURM_PROCID"),
+@pytest.mark.parametrize("size, number", [("SLURM_STEP_NUM_TASKS", "SLURM_PROCID"),
                                           ("PMI_SIZE", "PMI_RANK")])
 def test_tasks_that_are_each_alone_are_refused(size, number):
     for task, lines in (("0", 1), ("1", 0)):
@@ -153,3 +153,42 @@ def test_tasks_that_are_each_alone_are_refused(size, number):
                               capture_output=True)
         assert done.returncode == 2 and done.stderr.count("rank 0 of 1") == lines
     assert tables() == []
+
+
+@pytest.mark.parametrize("line, said", [("--help", "--dry-run"),
+                                        ("nim --max 9,9 --dry-run", "100")])
+def test_an_allocation_is_no_launch(line, said):
+    done = subprocess.run([f"{PROGRAM}-mpi", "solve", *line.split()], text=True,
+                          env=os.environ | {"SLURM_NTASKS": "16", "SLURM_PROCID": "0"},
+                          capture_output=True)
+    assert done.returncode == 0 and said in done.stdout, done.stderr
+
+
+def replacing(function):
+    """Shell commands that put a function in C before that of a library."""
+    subprocess.run(["cc", "-shared", "-fPIC", "-xc", "-", "-o", "mock.so"], input=function,
+                   text=True, check=True)
+    return "export LD_PRELOAD=$PWD/mock.so"
+
+
+@unsanitized
+def test_an_mpi_without_threads_is_refused():
+    before = replacing("""int PMPI_Init_thread(void*, void*, int, int*);
+        int MPI_Init_thread(void* a, void* b, int wanted, int* given) {
+            return PMPI_Init_thread(a, b, 0, given); }""")
+    _, [message] = finish(launch(3, "solve nim --max 99,99 -o t.h5", before), 2)
+    assert "MPI_THREAD_SERIALIZED" in message and tables() == []
+
+
+@unsanitized
+def test_ranks_divide_their_own_cores_on_a_larger_machine():
+    before = replacing("""#include <unistd.h>
+        long __sysconf(int);
+        long sysconf(int name) { return name == _SC_NPROCESSORS_ONLN ? 512 : __sysconf(name); }""")
+    cores = ",".join(map(str, sorted(os.sched_getaffinity(0))[:2]))
+
+    def memory(options):
+        line = f"solve nim --heaps 3 --max 1000 --dry-run --json {options}"
+        child = launch(2, line, f"{before}; taskset -pc {cores} $$ >/dev/null")
+        return json.loads(finish(child)[0])["memory"]
+    assert memory("") == memory("--threads 1") < memory("--threads 2")

@@ -11,12 +11,12 @@
 namespace retronim {
 
 // The nearest launcher comes first, since mpirun may run inside a larger allocation of Slurm.
+// SLURM_NTASKS is no witness: it counts the tasks that an allocation has room for.
 Launcher Launcher::from_environment() {
-  constexpr std::array<std::array<const char*, 2>, 4> kNames = {
+  constexpr std::array<std::array<const char*, 2>, 3> kNames = {
       {{"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK"},
        {"PMI_SIZE", "PMI_RANK"},
-       {"SLURM_STEP_NUM_TASKS", "SLURM_PROCID"},
-       {"SLURM_NTASKS", "SLURM_PROCID"}}};
+       {"SLURM_STEP_NUM_TASKS", "SLURM_PROCID"}}};
   for (const auto& [size, number] : kNames) {
     if (const auto count = environment_number(size))
       return {*count, environment_number(number).value_or(0)};

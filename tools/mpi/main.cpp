@@ -1,5 +1,6 @@
 // The retronim-mpi program: `retronim solve`, on the ranks of an MPI job.
 #include "solver/support/errors.hpp"
+#include "solver/support/parallel.hpp"
 #include "solver/support/text.hpp"
 #include "tools/cli/help.hpp"
 #include "tools/cli/program.hpp"
@@ -32,8 +33,13 @@ Parting run_as_rank(const std::vector<std::string>& words, const Launcher& launc
   if (!launcher.is_unknown_to_mpi()) world.emplace();
   Exchange& exchange = world ? *world : Exchange::alone();
   Parting parting = exchange.part(attempt([&] {
+    if (world) world->check_threads();
     launcher.check(exchange.ranks());
-    return run(words, {&exchange, world ? world->ranks_on_this_machine() : 1});
+    Exit status = Exit::Done;
+    with_threads(world ? world->share_of_cores() : available_threads(), [&] {
+      status = run(words, {&exchange, world ? world->ranks_on_this_machine() : 1});
+    });
+    return status;
   }));
   const bool is_first = exchange.ranks() > 1 ? exchange.leads() : launcher.task == 0;
   if (is_first && !parting.complaint.empty())

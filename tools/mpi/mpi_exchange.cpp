@@ -1,11 +1,16 @@
 #include "tools/mpi/mpi_exchange.hpp"
 
 #include <mpi.h>
+#include <sched.h>
 
+#include <array>
 #include <list>
 #include <optional>
 #include <set>
 #include <utility>
+
+#include "solver/support/errors.hpp"
+#include "solver/support/parallel.hpp"
 
 namespace retronim {
 namespace {
@@ -64,12 +69,22 @@ void for_each_done(std::list<Transfer>& transfers, const auto& visit) {
   });
 }
 
+// Those that any of the ranks may run on. They may all have the same, or each its own.
+int cores_of(MPI_Comm ranks) {
+  std::array<cpu_set_t, 16> mask{};  // of 1,024 cores each
+  sched_getaffinity(0, sizeof mask, mask.data());
+  MPI_Allreduce(MPI_IN_PLACE, mask.data(), sizeof mask, MPI_BYTE, MPI_BOR, ranks);
+  return CPU_COUNT_S(sizeof mask, mask.data());
+}
+
 }  // namespace
 
 struct MpiExchange::World {
   int rank = 0;
   int ranks = 1;
   int on_this_machine = 1;
+  int cores = 1;  // that those have
+  bool lacks_threads = false;
 };
 
 // MPI's own errors end the whole job, with its own message.
@@ -79,9 +94,12 @@ MpiExchange::World MpiExchange::join() {
   World world;
   MPI_Comm_rank(MPI_COMM_WORLD, &world.rank);
   MPI_Comm_size(MPI_COMM_WORLD, &world.ranks);
+  MPI_Allreduce(MPI_IN_PLACE, &provided, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+  if (provided < MPI_THREAD_SERIALIZED && world.ranks > 1) return {.lacks_threads = true};
   MPI_Comm machine{};
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
   MPI_Comm_size(machine, &world.on_this_machine);
+  world.cores = cores_of(machine);
   MPI_Comm_free(&machine);
   return world;
 }
@@ -90,7 +108,10 @@ MpiExchange::MpiExchange() : MpiExchange(join()) {}
 
 MpiExchange::MpiExchange(const World& world)
     : Exchange(static_cast<u64>(world.rank), static_cast<u64>(world.ranks)),
-      on_this_machine_(static_cast<u64>(world.on_this_machine)) {
+      on_this_machine_(static_cast<u64>(world.on_this_machine)),
+      share_of_cores_(std::clamp(static_cast<unsigned>(world.cores / world.on_this_machine), 1U,
+                                 available_threads())),
+      lacks_threads_(world.lacks_threads) {
   if (ranks() > 1) postman_ = std::thread([this] { carry(); });
 }
 
@@ -101,6 +122,12 @@ MpiExchange::~MpiExchange() {
   has_work_.notify_one();
   if (postman_.joinable()) postman_.join();
   MPI_Finalize();
+}
+
+void MpiExchange::check_threads() const {
+  if (!lacks_threads_) return;
+  throw UsageError(
+      "this MPI does not provide MPI_THREAD_SERIALIZED; use one that was built for threads");
 }
 
 void MpiExchange::transmit(u64 to, Words words) {
@@ -122,6 +149,8 @@ void MpiExchange::set_waiting(bool is_waiting) {
 }
 
 // It ends once every rank has closed and sent all it had. Until then it takes in whatever comes.
+// The sends are synchronous: one is done only when its receiver has begun to take it, so that no
+// message can be overtaken by the barrier and left behind.
 void MpiExchange::carry() {
   std::list<Transfer> outgoing;
   std::list<Transfer> incoming;
@@ -140,8 +169,8 @@ void MpiExchange::carry() {
     for (Letter& letter : letters) {
       Transfer& transfer =
           outgoing.emplace_back(Transfer{static_cast<int>(letter.to), std::move(letter.words)});
-      MPI_Isend(transfer.words.data(), transfer.size(), MPI_UINT64_T, transfer.peer, 0,
-                MPI_COMM_WORLD, &transfer.request);
+      MPI_Issend(transfer.words.data(), transfer.size(), MPI_UINT64_T, transfer.peer, 0,
+                 MPI_COMM_WORLD, &transfer.request);
     }
     if (has_sent_all && !all_closed) MPI_Ibarrier(MPI_COMM_WORLD, &all_closed.emplace().request);
     const bool is_behind = start_receiving(incoming);

@@ -18,6 +18,12 @@ class MpiExchange : public Exchange {
 
   u64 ranks_on_this_machine() const { return on_this_machine_; }
 
+  // This rank's part of the cores that the ranks on its machine may run on.
+  unsigned share_of_cores() const { return share_of_cores_; }
+
+  // Throws a UsageError if MPI does not allow the postman. Each rank is then left alone.
+  void check_threads() const;
+
  private:
   struct World;
 
@@ -34,6 +40,8 @@ class MpiExchange : public Exchange {
   void carry();
 
   u64 on_this_machine_;
+  unsigned share_of_cores_;
+  bool lacks_threads_;
 
   std::mutex outbox_mutex_;  // guards the next five
   std::vector<Letter> outbox_;

@@ -98,10 +98,8 @@ unsigned most_threads() {
 }
 
 unsigned default_threads(u64 sharers) {
-  const u64 machine = sharers == 1 ? kHuge : static_cast<u64>(sysconf(_SC_NPROCESSORS_ONLN));
-  const u64 cores = std::min(std::min(cgroup_limits().cores, machine) / sharers,
-                             slurm_cores(sharers).value_or(kHuge));
-  return static_cast<unsigned>(std::clamp<u64>(cores, 1, available_threads()));
+  const u64 cores = std::min(cgroup_limits().cores / sharers, slurm_cores(sharers).value_or(kHuge));
+  return static_cast<unsigned>(std::clamp<u64>(cores, 1, thread_count()));
 }
 
 }  // namespace retronim

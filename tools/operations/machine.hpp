@@ -23,7 +23,8 @@ std::optional<u64> environment_number(const char* name);
 // of the machine are split among the `sharers`: the ranks of one job that run on it.
 u64 default_memory(u64 sharers = 1);
 
-// The cores in the process's affinity mask, within the cgroup's quota and Slurm's allocation.
+// The threads that the caller runs on, which at first are the cores of its affinity mask, within
+// its share of the cgroup's quota and of Slurm's allocation.
 unsigned default_threads(u64 sharers = 1);
 
 // How many threads fit under `ulimit -v`, with their stacks and their heaps of malloc.
