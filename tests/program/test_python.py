@@ -24,6 +24,25 @@ from driver import BAG, ROOT, SPACES, one, python_from, refusal, rows, run, solv
 CHOMP = f"'{ROOT}/docs/examples/chomp.lua' --from 3,3,2"
 
 
+def test_a_result_is_its_verdict():
+    table = retronim.solve("nim", max=(5, 5))
+    assert table.check(p="a == b") and not table.check(p="a == b + 1")
+    assert retronim.verify(table) and table.info and table.query((1, 1))
+    assert not retronim.Result({"ok": False})
+    assert retronim.prove("nim", heaps=2, p="a == b") and not retronim.prove("nim", p="a == 1")
+    assert not retronim.prove("wythoff", max_states=1)
+    with pytest.raises(ValueError, match="nothing was tested"):
+        table.check(holds=True, where=False)
+
+
+@pytest.mark.parametrize("value, take", [(False, 1), (numpy.False_, 1), (True, 2), (None, 3)])
+def test_settings_keep_their_truth(value, take):
+    Path("r.lua").write_text('''local take = ({ [false] = 1, [true] = 2 })[params.two] or 3
+        assert(take < 3 or params.two == nil)
+        return { coordinates = { "a" }, moves = { "a - " .. take } }''')
+    assert retronim.analyze("r.lua", take, set={"two": value}).winning_moves == [(0,)]
+
+
 def test_the_manual():
     assert python_from("docs/python.md")["pairs"].b[:4].tolist() == [0, 2, 5, 7]
 

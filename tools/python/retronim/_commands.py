@@ -12,7 +12,7 @@ from ._results import Result, results_of
 Integer = SupportsIndex | float | str  # a float must be whole; a string may be like "2^20"
 Position = Integer | Iterable[Integer]
 Path = str | os.PathLike[str]
-Settings = Mapping[str, Integer]
+Settings = Mapping[str, Integer | bool | None]
 
 
 def say(text: bytes) -> None:
@@ -51,14 +51,25 @@ def limits(options: Mapping[str, Any]) -> _core.Limits:
     return _core.Limits(threads, memory, bool(options.get("quiet")), redraws)
 
 
+def is_truth(value: Any) -> bool:
+    return re.fullmatch("bool_?", type(value).__name__) is not None  # NumPy has its own
+
+
+def lua_word(value: Any) -> str:
+    return str(bool(value)).lower() if is_truth(value) else word(value)
+
+
 def words_for(name: str, value: Any) -> list[str]:
     option = "--" + name.rstrip("_").replace("_", "-")
     if value is None or name in ("threads", "memory", "quiet"):
         return []
-    if re.fullmatch("bool_?", type(value).__name__):  # NumPy has its own
+    if name in ("p", "holds", "where"):
+        return [f"{option}={lua_word(value)}"]
+    if is_truth(value):
         return [option] if value else []
     if isinstance(value, Mapping):
-        return [f"{option}={key}={word(item)}" for key, item in value.items()]
+        return [f"{option}={key}={lua_word(item)}"
+                for key, item in value.items() if item is not None]
     return [f"{option}={word(value)}"]
 
 

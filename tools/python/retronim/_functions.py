@@ -131,7 +131,7 @@ def prove(game: Game, *, heaps: Integer | None = None, misere: bool = False,
           max_states: Integer | None = None, timeout: float | None = None,
           output: Path | None = None, force: bool = False, threads: Integer | None = None,
           memory: Integer | None = None, quiet: bool = False) -> Proof:
-    """Finds the P-positions for all sizes, or tests a claim. A refutation raises nothing."""
+    """Finds the P-positions for all sizes, or tests a claim. It is true just if proved."""
     options = options_among(locals(), "game")
     result, path = _make_file("prove", game, options)
     return _answering(Proof, result, File(path, options) if result.status == "proved" else None)
@@ -139,7 +139,7 @@ def prove(game: Game, *, heaps: Integer | None = None, misere: bool = False,
 
 def verify(file: Path | Quotient | Proof, *, plain: bool = False, threads: Integer | None = None,
            memory: Integer | None = None, quiet: bool = False) -> Result:
-    """Checks all that a table, a quotient or a proof claims. See `ok` in the Result."""
+    """Checks all that a table, a quotient or a proof claims. The Result is true if so."""
     options = options_among(locals(), "file")
     path = file._opened() if isinstance(file, (Quotient, Proof)) else file
     return run("verify", [path], options)[0]

@@ -18,6 +18,14 @@ class Result(dict[str, Any]):
             raise AttributeError(f"the result has no {name}, only {', '.join(self)}")
         return self[name]
 
+    def __bool__(self) -> bool:
+        """The verdict of verify, check or prove."""
+        if "ok" in self:
+            return bool(self["ok"])
+        if "counterexample" not in self:
+            return len(self) > 0
+        return bool(self["status"] == "proved" if "status" in self else self["mismatches"] == 0)
+
     def __dir__(self) -> Iterable[str]:
         return [*super().__dir__(), *self]
 
