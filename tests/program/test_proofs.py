@@ -1,5 +1,6 @@
 """prove, and what other commands do with a proof."""
 import itertools
+import re
 import shlex
 import shutil
 import signal
@@ -106,6 +107,26 @@ def test_walnut_files():
     text = "# even\nmsd_2\n7 1\n0->7\n1\t->  3\n3 0\n0 -> 7\n1 -> 3\n9 0\n* -> 9"
     Path("a.txt").write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
     assert one("prove sub:1 --guess a.txt")["states"] == 2
+
+
+def test_walnut_has_its_tracks_in_alphabetical_order():
+    write('moves = { "y - 1, z, x", "y, z - 2, x" }', '"y", "z", "x"')
+    digest = one("prove r.lua --numeration 2 -o p.h5")["digest"]
+    run("export p.h5 --format walnut -o own.txt")
+    Path("a.txt").write_text(re.sub(r"(\d \d) (\d) ->", r"\2 \1 ->", Path("own.txt").read_text()))
+    for name, tracks in (("own.txt", "yzx"), ("a.txt", "xyz")):
+        found = one(f"prove r.lua --guess {name}")
+        assert (found["digest"], found["tracks"]) == (digest, list(tracks))
+    assert "read as x, y, z" in run("prove r.lua --guess a.txt").stdout
+    assert "x, y, z, it is refuted too" in run("prove r.lua --misere --guess a.txt", 1).stdout
+
+
+def test_an_undecided_claim_fails():
+    Path("a.txt").write_text(PARITY)
+    for claim in ("--p a%2==0", "--guess a.txt"):
+        assert one(f"prove sub:1 {claim} --max-states 1", status=1)["status"] == "undecided"
+    run("sweep -o claim --for k=1 -- prove sub:{k} --p a%2==0 --max-states 1", 1)
+    run("sweep -o search --for k=1 -- prove sub:{k} --max-states 1")
 
 
 @pytest.mark.parametrize("old, new, naming", [

@@ -2,6 +2,7 @@
 
 #include "solver/lua/formula.hpp"
 #include "solver/support/errors.hpp"
+#include "solver/support/stopwatch.hpp"
 #include "solver/support/text.hpp"
 #include "storage/formats/hdf5_file.hpp"
 #include "storage/formats/proof_file.hpp"
@@ -44,15 +45,35 @@ proof::SearchTask task_for(const ProveRequest& request, const Job& job) {
   return task;
 }
 
+// A guess has its tracks in the order of the coordinates, or in Walnut's. It is refuted only if it
+// is wrong in both.
+ProveResult search_in_both_orders(proof::SearchTask task, const Job& job) {
+  const Stopwatch stopwatch;
+  ProveResult result{proof::search_proof(task, job)};
+  auto* guess = std::get_if<proof::Automaton>(&task.claim);
+  if (guess == nullptr) return result;
+  std::vector<std::string> names = task.subject.game.coordinates;
+  result.tracks = {names};
+  if (result.status != proof::Status::Refuted || std::ranges::is_sorted(names)) return result;
+
+  *guess = proof::from_alphabetical_tracks(*guess, names);
+  task.seconds -= stopwatch.seconds();
+  std::ranges::sort(names);
+  ProveResult second{proof::search_proof(task, job), std::nullopt, {names}};
+  if (second.status != proof::Status::Refuted) return second;
+  result.tracks.push_back(names);
+  return result;
+}
+
 }  // namespace
 
 ProveResult prove(const ProveRequest& request, const Job& job) {
-  const proof::SearchTask task = task_for(request, job);
+  proof::SearchTask task = task_for(request, job);
   const std::string path = check_output_path(request.output.path, request.output.force);
   if (!path.empty()) NewFile can_be_written(path);
   remark_on_ending(request.output.path, "HDF5", job);
 
-  ProveResult result{proof::search_proof(task, job)};
+  ProveResult result = search_in_both_orders(std::move(task), job);
   if (result.status != proof::Status::Proved) return result;
   if (!path.empty()) write_proof(result.proof, check_output_path(path, request.output.force));
   result.digest = proof_digest(result.proof);
@@ -92,6 +113,7 @@ void to_json(Json& out, const ProveResult& result) {
        {"counterexample", counterexample},
        {"digest", or_null(result.digest)},
        {"growth", growth}});
+  if (!result.tracks.empty()) out["tracks"] = result.tracks[0];
 }
 
 }  // namespace retronim

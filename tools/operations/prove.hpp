@@ -23,6 +23,9 @@ struct ProveRequest {
 
 struct ProveResult : proof::SearchResult {
   std::optional<std::string> digest;  // if it is proved
+
+  // Of a guess: the coordinates that its tracks were taken for, in each order that was tried.
+  std::vector<std::vector<std::string>> tracks;
 };
 
 ProveResult prove(const ProveRequest& request, const Job& job);

@@ -5,6 +5,20 @@
 namespace retronim {
 namespace {
 
+// Only where Walnut's order is not that of the coordinates.
+std::string tracks_text(const ProveResult& result) {
+  const std::vector<std::string>& coordinates = result.proof.subject.game.coordinates;
+  if (result.tracks.empty() || std::ranges::is_sorted(coordinates)) return "";
+  std::string text = fmt::format("The tracks were read as {}", join(result.tracks[0], ", "));
+  if (result.tracks.size() > 1)
+    text += fmt::format(". In Walnut's alphabetical order, {}, it is refuted too",
+                        join(result.tracks[1], ", "));
+  if (result.tracks[0] != coordinates)
+    text += fmt::format(", in Walnut's alphabetical order. As {} it is refuted",
+                        join(coordinates, ", "));
+  return text + ".\n";
+}
+
 Exit run_prove(const Arguments& arguments, Session& session) {
   ProveRequest request{.game = game_from(arguments.operand("the game"), arguments, session),
                        .heaps = arguments.number("heaps"),
@@ -23,8 +37,9 @@ Exit run_prove(const Arguments& arguments, Session& session) {
   const ProveResult result = prove(request, session.context.job);
   if (arguments.has("output") && !result.digest && !session.new_result)
     session.context.job.note("nothing is proved, so no file is written");
-  session.show(result, [&] { return proof_text(result); });
-  return exit_for(result.status != proof::Status::Refuted);
+  session.show(result, [&] { return proof_text(result) + tracks_text(result); });
+  const bool has_claim = request.condition || request.guess;
+  return exit_for(!has_claim || result.status == proof::Status::Proved);
 }
 
 }  // namespace

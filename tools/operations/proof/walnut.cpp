@@ -121,6 +121,23 @@ WalnutAutomaton parse_walnut(std::string_view text, const std::string& name, con
   }
 }
 
+Automaton from_alphabetical_tracks(const Automaton& automaton,
+                                   std::span<const std::string> coordinates) {
+  const Alphabet& alphabet = automaton.alphabet;
+  Automaton moved = automaton;
+  for (u32 letter = 0; letter < alphabet.size(); ++letter) {
+    u32 written = 0;
+    for (size_t track = 0; track < coordinates.size(); ++track) {
+      const auto place = std::ranges::count_if(
+          coordinates, [&](const std::string& name) { return name < coordinates[track]; });
+      written += alphabet.digit(letter, track) * alphabet.weight(static_cast<size_t>(place));
+    }
+    for (u32 state = 0; state < automaton.states(); ++state)
+      moved.next[u64{state} * alphabet.size() + letter] = automaton.step(state, written);
+  }
+  return moved;
+}
+
 std::string walnut_text(const Proof& proof) {
   const Automaton& automaton = proof.automata.back();
   const Alphabet& alphabet = automaton.alphabet;

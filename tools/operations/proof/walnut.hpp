@@ -18,7 +18,12 @@ struct WalnutAutomaton {
 WalnutAutomaton parse_walnut(std::string_view text, const std::string& name, const Subject& subject,
                              const Job& job);
 
-// Of the last automaton.
+// Walnut gives a result's tracks to its variables in alphabetical order. This moves them to the
+// order of `coordinates`.
+Automaton from_alphabetical_tracks(const Automaton& automaton,
+                                   std::span<const std::string> coordinates);
+
+// Of the last automaton, with its tracks in the order of the coordinates.
 std::string walnut_text(const Proof& proof);
 
 }  // namespace retronim::proof
