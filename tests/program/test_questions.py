@@ -130,11 +130,48 @@ def test_a_table_agrees_with_its_own_export_and_with_no_other(job, form):
 def test_published_data_as_people_save_it(text):
     solve("kayles --max 20")
     Path("b.txt").write_bytes(text.encode())
-    assert one("check t.h5 --against b.txt") == {
-        "checked": 4, "mismatches": 0, "counterexample": None, "skipped": 1}
+    found = one("check t.h5 --against b.txt")
+    assert {key: found[key] for key in found if key != "ignored"} == {
+        "checked": 4, "mismatches": 0, "counterexample": None, "skipped": 1, "compared": ["grundy"]}
+
+
+@pytest.mark.parametrize("name", ["nim-value", "SG", "nimber", "Grundy value", "G(a b)",
+                                  "Sprague-Grundy number", "nim_values"])
+def test_the_usual_names_of_a_value_are_known(name):
+    solve("wythoff --max 9")
+    Path("d.csv").write_text(f'note,b,a,outcome,{name}\n"two\nlines, #2",4,3,N,2\n#3,5,3,P,7\n'
+                             "no #4,5,3,P,99\n")
+    assert one("check t.h5 --against d.csv", status=1) == {
+        "checked": 2, "mismatches": 1, "counterexample": [3, 5], "skipped": 0,
+        "compared": ["outcome", "grundy"], "ignored": ["note"]}
+    assert [row["position"] for row in rows("query t.h5", stdin=Path("d.csv").read_text())] == [
+        [3, 4], [3, 5]]
+
+
+def test_a_comparison_says_what_it_left_out():
+    solve("wythoff --max 9")
+    solve("wythoff --max 9 --values remoteness", "other.h5")
+    shown = run("check t.h5 --against other.h5").stdout
+    assert "Compared: outcome.\nIgnored: grundy, remoteness.\n" in shown
+    for rest, options in (("remoteness\n3,4,N,99", "--values outcome"), ("grundy\n3,4,N,", ""),
+                          ("mex\n3,4,N,99", "--values outcome")):
+        Path("d.csv").write_text(f"a,b,outcome,{rest}\n")
+        found = one(f"check t.h5 --against d.csv {options}")
+        assert (found["compared"], found["ignored"]) == (["outcome"], rest.split()[:1])
+
+
+def test_a_check_of_no_position_is_an_error():
+    solve("wythoff --max 9")
+    Path("d.csv").write_text("a,b,grundy\n3,4,2\n")
+    for test in ("--holds false", "--p true", "--against t.h5", "--against d.csv"):
+        assert "nothing was tested" in refusal(f"check t.h5 {test} --where 'a > 9'")
+    run("sweep -o s --for k=9,10 -- check t.h5 --holds true --where a=={k}", 1)
 
 
 @pytest.mark.parametrize("text, naming", [
+    ("a,b,outcome,remoteness\n3,4,N,99\n", "does not store"), ("a,b,SG,nimber\n3,4,2,9\n", "two"),
+    ("a,b,outcome,mex\n3,4,N,99\n", "'mex'"), ("a,b,x,y\n3,4,2,9\n", "no column named"),
+    ('a,b,grundy,note\n3,4,2,"open\n3,5,9,\n', "not closed"), ("0\0 \0", "byte-order mark"),
     ("", "no row"), ("0 0\n1 x\n", "line 2"), ("0 0\n2 1\n", "gaps"), ("1,2\n3,5\n", "a value"),
     ("a,grundy\n1,1\n", "a, b"), ("a,b,c,grundy\n1,1,0,2\n", "more heaps"),
     ("a,b,remoteness\n1,1,1\n", "--values remoteness"), ("a,b,outcome\n1,1,\n", "no outcome"),

@@ -55,11 +55,36 @@ TEST(Positions, ReadsListsAsSpreadsheetsSaveThem) {
 TEST(TextDecoder, ReadsUtf16AndEveryLineEnding) {
   for (const std::string_view saved :
        {"1\n\xC3\xA9\n"sv, "\xEF\xBB\xBF\x31\r\n\xC3\xA9\r"sv, "\xFF\xFE\x31\0\r\0\n\0\xE9\0\n\0"sv,
-        "\xFE\xFF\0\x31\0\n\0\xE9\0\n"sv, "1\0\n\0\xE9\0\n\0"sv}) {
+        "\xFE\xFF\0\x31\0\n\0\xE9\0\n"sv}) {
     TextDecoder decoder;
     std::string text;
     for (size_t i = 0; i <= saved.size(); ++i) decoder.decode(saved.substr(i, 1), text);
     EXPECT_EQ(text, "1\n\xC3\xA9\n");
+  }
+}
+
+TEST(TextDecoder, RefusesUtf16WithoutAMark) {
+  for (const std::string_view saved : {"1\0\n\0"sv, "\0\x31\0\n"sv}) {
+    std::string text;
+    EXPECT_NE(error_of([&] { TextDecoder().decode(saved, text); }).find("byte-order mark"),
+              std::string::npos);
+  }
+}
+
+TEST(Positions, ReadsQuotedCellsOverSeveralLines) {
+  EXPECT_EQ(parse_list({"note,a,b", "\"see \"\"#1\"\",", "", "{5,6", "\",1,2", "5\" #2,3,4 # x"}),
+            "1,2 3,4 ");
+  EXPECT_NE(error_of([] { parse_list({"a,b,note", "1,2,\"open", "3,4,x"}); }), "");
+}
+
+TEST(Positions, ReadsOnlyThePositionOfAJsonObject) {
+  EXPECT_EQ(parse_list({R"({"position": "3,7", "winning_moves": [3, 5]})",
+                        R"({"from": {"position": [9, 9]}, "position": [1, 2.0]})"}),
+            "3,7 1,2 ");
+  for (const char* line :
+       {R"({"position": null, "to": [1, 2]})", R"({"position": [1, 2)", R"({"position": [[1, 2]]})",
+        R"({"position": [1, -2]})", R"({"position": [1, 2]} {"position": [3, 4]})"}) {
+    EXPECT_NE(error_of([&] { parse_list({line}); }), "") << line;
   }
 }
 

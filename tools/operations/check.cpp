@@ -26,21 +26,29 @@ CheckResult apply(const CheckRequest::Property& property, const Scope& scope, co
   return {test_property(scope.table(), *formula, scope.where(), job)};
 }
 
-Findings against_table(const Table& other, const std::optional<Columns>& values, const Scope& scope,
-                       const Job& job) {
+std::vector<std::string> names_in(const Columns& columns) {
+  std::vector<std::string> names;
+  for (const Column column : listed(columns)) names.emplace_back(name_of(column));
+  return names;
+}
+
+CheckResult against_table(const Table& other, const std::optional<Columns>& values,
+                          const Scope& scope, const Job& job) {
   const Table& table = scope.table();
   Columns columns;
+  Columns ignored;
   for (const Column column : kColumns) {
     columns[column] =
         values ? (*values)[column] : table.columns()[column] && other.columns()[column];
+    ignored[column] = !columns[column] && (table.columns()[column] || other.columns()[column]);
     if (!columns[column]) continue;
     table.require(column);
     other.require(column);
   }
-  Findings found = compare_tables(table, other, columns, scope.where(), job);
+  const Findings found = compare_tables(table, other, columns, scope.where(), job);
   if (found.checked == 0 && scope.where() == nullptr)
     throw UsageError("the two tables share no position");
-  return found;
+  return {found, false, names_in(columns), names_in(ignored)};
 }
 
 // Sources differ on whether a sequence starts at 0 or at 1.
@@ -64,13 +72,13 @@ CheckResult apply(const CheckRequest::Comparison& comparison, const Scope& scope
   std::error_code ignored;
   if (is_hdf5_file(path) || lower_case(path).ends_with(".h5") ||
       !std::filesystem::exists(path, ignored) || std::filesystem::is_directory(path, ignored))
-    return {against_table(*open_table(path, job), comparison.values, scope, job)};
+    return against_table(*open_table(path, job), comparison.values, scope, job);
   DataFile data(path, scope.table(), comparison.values);
   const Findings found = compare_data(
       scope.table(), [&](Datum& datum) { return data.next(datum); }, data.columns(), scope.where(),
       job);
   if (found.mismatches > 0 && data.is_sequence()) remark_on_offset(comparison, scope.table(), job);
-  return {found};
+  return {found, false, names_in(data.filled()), data.ignored()};
 }
 
 }  // namespace
@@ -79,12 +87,14 @@ CheckResult check(const CheckRequest& request, const Job& job) {
   const Scope scope(request.table, request.scope, job);
   CheckResult found =
       std::visit([&](const auto& test) { return apply(test, scope, job); }, request.test);
+  if (scope.where() != nullptr) found.skipped += scope.where()->skipped();
   if (found.checked == 0 && found.skipped > 0)
     throw UsageError(
         "nothing was tested, since all {} positions lead outside the table, or have no value",
         format_count(found.skipped));
-  if (scope.where() != nullptr) found.skipped += scope.where()->skipped();
-  if (found.checked == 0) job.note("--where leaves no position, so nothing was tested");
+  if (found.checked == 0)
+    throw UsageError("nothing was tested, since {} no position",
+                     scope.where() != nullptr ? "--where keeps" : "the table has");
   return found;
 }
 
@@ -94,6 +104,10 @@ void to_json(Json& out, const CheckResult& found) {
        {"mismatches", found.mismatches},
        {"counterexample", found.smallest.empty() ? Json() : Json(found.smallest[0].position)},
        {"skipped", found.skipped}});
+  if (!found.compared.empty()) {
+    out["compared"] = found.compared;
+    out["ignored"] = found.ignored;
+  }
   if (!found.of_p) return;
   out["false_p"] = found.false_p;
   out["false_n"] = found.mismatches - found.false_p;

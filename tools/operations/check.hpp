@@ -30,6 +30,10 @@ struct CheckRequest {
 
 struct CheckResult : Findings {
   bool of_p = false;  // the claim was a formula for the P-positions
+
+  // Of a comparison: the values, and the names of the values and columns that were left out.
+  std::vector<std::string> compared;
+  std::vector<std::string> ignored;
 };
 
 CheckResult check(const CheckRequest& request, const Job& job);

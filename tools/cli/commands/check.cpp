@@ -64,6 +64,9 @@ Exit run_check(const Arguments& arguments, Session& session) {
   session.show(found, [&] {
     std::string text =
         given("holds") ? property_text(found) : findings_text(found, other.value_or("the formula"));
+    if (other) text += fmt::format("Compared: {}.\n", join(found.compared, ", "));
+    if (!found.ignored.empty())
+      text += fmt::format("Ignored: {}.\n", one_line(join(found.ignored, ", "), 2000));
     if (found.skipped == 0) return text;
     return text +
            fmt::format("{} more were skipped, as they {}.\n", format_count(found.skipped),
@@ -94,7 +97,8 @@ Command check_command() {
            {"against", "OTHER",
             "compare with another table, a b-file or a CSV, on the positions that both have"},
            {"values", "V[,V..]",
-            "with --against, compare only these (default: all that both store)"},
+            "with --against, compare only these (default: all of a CSV, or all that both tables "
+            "store)"},
            {"where", "FORMULA",
             "test only where this is true; it may use outcome, grundy and remoteness"},
            kLineOption,

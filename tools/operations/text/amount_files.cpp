@@ -28,6 +28,7 @@ std::vector<Position> rows_of_numbers(const std::string& path) {
     }
     if (rows.size() > 2 * kMostAmountsInFile) break;
   }
+  if (!rows.empty()) parser.finish();
   return rows;
 }
 

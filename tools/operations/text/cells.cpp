@@ -107,20 +107,6 @@ Position parse_entries(std::string_view text, bool in_file) {
   return position;
 }
 
-std::vector<std::string_view> cells_of(std::string_view line, char separator) {
-  std::vector<std::string_view> cells;
-  bool quoted = false;
-  size_t start = 0;
-  for (size_t i = 0; i <= line.size(); ++i) {
-    if (i < line.size() && line[i] == '"') quoted = !quoted;
-    if (i < line.size() && (quoted || line[i] != separator)) continue;
-    const std::string_view cell = strip_fillers(line.substr(start, i - start));
-    if (separator != ' ' || !cell.empty()) cells.push_back(cell);
-    start = i + 1;
-  }
-  return cells;
-}
-
 bool is_among(std::string_view cell, std::initializer_list<std::string_view> words) {
   return std::ranges::count(words, lower_case(cell)) > 0;
 }
@@ -146,28 +132,8 @@ bool is_title(std::string_view line) {
   return words_over_numbers > 0;
 }
 
-std::string_view without_comment(std::string_view line) {
-  const size_t mark = line.find('#');
-  return mark == std::string_view::npos || error_length(line.substr(mark)) > 0
-             ? line
-             : line.substr(0, mark);
-}
-
-std::vector<size_t> data_columns(std::span<const std::string_view> header, char separator) {
-  std::vector<size_t> columns;
-  for (size_t i = 0; i < header.size(); ++i) {
-    const std::string_view name = header[i];
-    const bool numbers = is_among(name, {"id", "index", "idx", "row", "rownum", "no", "no.", "nr",
-                                         "nr.", "level_0", "...1"}) ||
-                         name.starts_with("unnamed:") || name.ends_with("_id") ||
-                         name.ends_with(" id") || (i == 0 && name.empty());
-    // Between spaces, such a word further on is likelier part of a title.
-    if (separator == ' '
-            ? i > 0 || !numbers
-            : !numbers && !is_among(name, {"outcome", "grundy", "remoteness", "loopy", "total"}))
-      columns.push_back(i);
-  }
-  return columns.size() < header.size() ? columns : std::vector<size_t>();
+bool starts_comment(std::string_view text) {
+  return text.starts_with('#') && error_length(text) == 0;
 }
 
 }  // namespace retronim

@@ -11,9 +11,6 @@ std::string_view strip_fillers(std::string_view text);
 // Whole numbers between any separators; `in_file` lets 3.0 pass for 3. Throws a UsageError.
 Position parse_entries(std::string_view text, bool in_file);
 
-// Splits a row of a spreadsheet. Separators inside quotes belong to the cell.
-std::vector<std::string_view> cells_of(std::string_view line, char separator);
-
 // In upper or lower case.
 bool is_among(std::string_view cell, std::initializer_list<std::string_view> words);
 
@@ -22,10 +19,6 @@ bool is_among(std::string_view cell, std::initializer_list<std::string_view> wor
 bool is_title(std::string_view line);
 
 // A spreadsheet's #N/A or #REF! starts no comment.
-std::string_view without_comment(std::string_view line);
-
-// For a header that does not name the coordinates: if some column only numbers the rows or holds a
-// value, the others. pandas and R leave the name of their numbers empty.
-std::vector<size_t> data_columns(std::span<const std::string_view> header, char separator);
+bool starts_comment(std::string_view text);
 
 }  // namespace retronim

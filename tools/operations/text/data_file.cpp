@@ -11,28 +11,6 @@
 namespace retronim {
 namespace {
 
-char separator_of(std::string_view line) {
-  for (const char separator : {'\t', ';', '|', ','}) {
-    if (cells_of(trim(line), separator).size() > 1) return separator;
-  }
-  return ' ';
-}
-
-// A b-file may have any blanks between its two numbers.
-std::vector<std::string_view> row_cells(std::string_view line, char separator) {
-  std::vector<std::string_view> cells;
-  if (separator != ' ') {
-    cells = cells_of(line, separator);
-    while (!cells.empty() && cells.back().empty()) cells.pop_back();
-    return cells;
-  }
-  while (!(line = strip_fillers(line)).empty()) {
-    cells.push_back(line.substr(0, std::min(line.find_first_of(" \t"), line.find("\u00A0"))));
-    line.remove_prefix(cells.back().size());
-  }
-  return cells;
-}
-
 // Nothing for a cell that was left blank.
 std::optional<u32> parse_value(std::string_view cell, Column column) {
   if (column == Column::Outcome) {
@@ -62,41 +40,38 @@ DataFile::DataFile(const std::string& path, const Table& table,
     : path_(path),
       table_(table),
       file_(path, O_RDONLY),
-      input_(file_.descriptor()),
+      input_(file_.descriptor(), TextDecoder(quote(path))),
+      csv_(table.space().coordinates()),
       only_value_(most_telling(table.columns())) {
-  bool has_header = false;
-  while ((line_waits_ = next_line()) && !has_header && is_title(strip_fillers(line_)))
-    has_header = read_header(line_);
-  if (!line_waits_) throw UsageError("{} has no row of data", quote(path));
+  row_waits_ = next_row();
+  if (!row_waits_) throw UsageError("{} has no row of data", quote(path));
   if (wanted) only_value_ = most_telling(*wanted);
-  if (!has_header) guess_columns();
-
-  for (const Column column : kColumns) {
-    const bool insisted = wanted && (*wanted)[column] &&
-                          (column != Column::Outcome || *wanted == Columns{.outcome = true});
-    if (insisted && !value_cells_[column])
-      throw UsageError("--values: {} has no column {}", quote(path), name_of(column));
-    if (insisted) table.require(column);
-    columns_[column] = value_cells_[column] && (wanted ? *wanted : table.columns())[column];
+  const std::optional<Header>& header = csv_.header();
+  if (header && (!header->values.empty() || (header->names_position && !header->unknown.empty()))) {
+    take_header(*header);
+  } else {
+    guess_columns();
   }
-  if (columns_ == Columns())
-    table.require(value_cells_.grundy ? Column::Grundy : Column::Remoteness);
+  choose_columns(wanted);
 }
 
 void DataFile::reject(std::string_view cause) const {
   throw UsageError("{}, line {}: {}", quote(path_), input_.line_number(), cause);
 }
 
-bool DataFile::next_line() {
-  while (const auto line = input_.next()) {
-    line_ = without_comment(*line);
-    if (most_cells_ == 0) read_comment(line->substr(line_.size()));
-    if (strip_fillers(line_).starts_with('{') || line_.find('\0') != std::string_view::npos)
+bool DataFile::next_row() {
+  while (true) {
+    const auto line = input_.next();
+    if (line && most_cells_ == 0 && starts_comment(trim(*line))) read_comment(*line);
+    if (line && !csv_.is_inside_quotes() && strip_fillers(*line).starts_with('{'))
       reject("this is neither a b-file, a CSV nor a table");
-    if (!strip_fillers(line_).empty() && line_.find_first_not_of(",; \t\"\x1A") < line_.size())
-      return true;
+    try {
+      if (!line) return csv_.finish(), false;
+      if (const auto row = csv_.add(*line)) return row_ = *row, true;
+    } catch (const UsageError& error) {
+      reject(error.what());
+    }
   }
-  return false;
 }
 
 // The b-files that `export` writes say what their terms are.
@@ -109,54 +84,28 @@ void DataFile::read_comment(std::string_view comment) {
   }
 }
 
-// A line of words that names no value is only a title.
-bool DataFile::read_header(std::string_view line) {
-  const std::string lowered = lower_case(line);
-  const char separator = separator_of(lowered);
-  const Cells names = row_cells(lowered, separator);
-  const auto cell_named = [&](const std::string& name) -> std::optional<size_t> {
-    const auto found = std::ranges::find(names, lower_case(name));
-    return found == names.end() ? std::nullopt : std::optional<size_t>(found - names.begin());
-  };
-  const std::vector<std::string> coordinates = table_.space().coordinates();
-  PerColumn<std::optional<size_t>> values;
-  for (const Column column : kColumns) {
-    const std::string name(name_of(column));
-    values[column] = cell_named(std::ranges::count(coordinates, name) > 0 ? name + ".1" : name);
+void DataFile::take_header(const Header& header) {
+  const Space& space = table_.space();
+  if (!header.names_position && !space.varies_in_length() &&
+      header.position.size() != space.coordinates().size())
+    throw UsageError("{}: the table needs the columns {}", quote(path_),
+                     join(space.coordinates(), ", "));
+  header_ = header;
+  most_cells_ = header.names.size();
+  if (header.values.empty()) {
+    if (header.unknown.size() > 1 || header.unknown[0] < header.position[0])
+      throw UsageError("{} has no column named outcome, grundy or remoteness", quote(path_));
+    header_.values = {{header.unknown[0], only_value_}};
+    header_.unknown.clear();
   }
-  if (values == PerColumn<std::optional<size_t>>()) return false;
-
-  const std::vector<size_t> others = data_columns(names, ',');
-  std::vector<size_t> named;
-  for (const std::string& name : coordinates) {
-    if (const auto cell = cell_named(name)) named.push_back(*cell);
-  }
-  for (const char* usual : {"n", "heap"}) {
-    if (named.empty() && heaps_in_box(table_.space()) == 1 && cell_named(usual))
-      named = {cell_named(usual).value()};
-  }
-  if (named.size() < coordinates.size()) {
-    if (separator == ' ' && names.size() != coordinates.size() + 1) return false;
-    const bool any_number = table_.space().varies_in_length() && !others.empty();
-    if (!any_number && others.size() != coordinates.size())
-      reject(fmt::format("the table needs the columns {}", join(coordinates, ", ")));
-    named = others;
-  } else if (const auto next = cell_named(letter_names(named.size() + 1).back());
-             next && coordinates == letter_names(named.size())) {
-    reject(fmt::format("it has more heaps than the table's {}", join(coordinates, ", ")));
-  }
-  position_cells_ = named;
-  value_cells_ = values;
-  separator_ = separator;
-  most_cells_ = names.size();
-  return true;
+  is_sequence_ = heaps_in_box(space) == 1 && most_cells_ == 2 && header.position[0] == 0;
 }
 
 // With no header, a row is "n value", or a position and one value, or as `export` writes it.
 void DataFile::guess_columns() {
-  separator_ = separator_of(line_);
-  if (separator_ == '\t' && row_cells(line_, ' ').size() == 2) separator_ = ' ';
-  const Cells cells = row_cells(line_, separator_);
+  char& separator = header_.separator = separator_of(row_);
+  if (separator == '\t' && cells_of(row_, ' ').size() == 2) separator = ' ';
+  const Cells cells = cells_of(row_, separator);
   const size_t letter =
       static_cast<size_t>(std::ranges::find_if(cells,
                                                [](auto cell) {
@@ -165,19 +114,69 @@ void DataFile::guess_columns() {
                           cells.begin());
   const size_t entries = table_.space().coordinates().size();
   is_sequence_ =
-      cells.size() == 2 && letter == 2 && (separator_ == ' ' || heaps_in_box(table_.space()) == 1);
+      cells.size() == 2 && letter == 2 && (separator == ' ' || heaps_in_box(table_.space()) == 1);
   const size_t first_value = is_sequence_ ? 1 : entries;
   if (letter == cells.size() ? cells.size() != first_value + 1 : letter != first_value) {
     reject(fmt::format("a row needs {} and a value, or a header that names its columns",
                        join(table_.space().coordinates(), ", ")));
   }
-  for (size_t i = 0; i < first_value; ++i) position_cells_.push_back(i);
-  most_cells_ = first_value;
-  for (const Column column :
-       letter < cells.size() ? listed(table_.columns()) : std::vector{only_value_}) {
-    if (most_cells_ < cells.size()) value_cells_[column] = most_cells_++;
+  const std::vector<Column> values =
+      letter < cells.size() ? listed(table_.columns()) : std::vector{only_value_};
+  for (size_t i = 0; i < cells.size(); ++i) {
+    header_.names.push_back(fmt::format("column {}", i + 1));
+    if (i < first_value) {
+      header_.position.push_back(i);
+    } else if (i - first_value < values.size()) {
+      header_.values.emplace_back(i, values[i - first_value]);
+    } else {
+      header_.unknown.push_back(i);
+    }
   }
-  most_cells_ = letter < cells.size() ? kHuge : most_cells_;
+  most_cells_ = letter < cells.size() ? kHuge : cells.size();
+}
+
+// Only --values may leave out a column that has values, or that seems to.
+void DataFile::choose_columns(const std::optional<Columns>& wanted) {
+  for (const auto& [cell, column] : header_.values) {
+    if (wanted && !(*wanted)[column]) continue;
+    if (std::exchange(columns_[column], true))
+      throw UsageError("{} has two columns for {}", quote(path_), name_of(column));
+    if (table_.columns()[column]) continue;
+    throw UsageError(
+        "{0} has {1}, which the table does not store; solve it with --values {1}, or check only "
+        "other --values",
+        quote(path_), name_of(column));
+  }
+  for (const Column column : kColumns) {
+    const bool insisted = wanted && (*wanted)[column] &&
+                          (column != Column::Outcome || *wanted == Columns{.outcome = true});
+    if (insisted && !columns_[column])
+      throw UsageError("--values: {} has no column {}", quote(path_), name_of(column));
+  }
+  if (wanted || columns_ != Columns{.outcome = true}) return;
+  const Cells cells = cells_of(row_, header_.separator);
+  for (const size_t cell : header_.unknown) {
+    if (cell >= cells.size() || !try_parse_number(cells[cell].substr(0, cells[cell].find('.'))))
+      continue;
+    throw UsageError(
+        "{}: the numbers under {} would not be compared; name them grundy or remoteness, or give "
+        "--values outcome",
+        quote(path_), quote(header_.names[cell]));
+  }
+}
+
+std::vector<std::string> DataFile::ignored() const {
+  std::vector<std::string> names;
+  for (size_t i = 0; i < header_.names.size(); ++i) {
+    const auto is_compared = [&](const auto& value) {
+      return value.first == i && filled_[value.second];
+    };
+    if (std::ranges::count(header_.position, i) > 0 ||
+        std::ranges::any_of(header_.values, is_compared))
+      continue;
+    names.push_back(header_.names[i].empty() ? fmt::format("column {}", i + 1) : header_.names[i]);
+  }
+  return names;
 }
 
 // As `export` numbers them: two heaps by antidiagonals, and any other space by its index.
@@ -200,32 +199,28 @@ void DataFile::place_term(Position& position) {
 }
 
 void DataFile::read_row(Datum& datum) {
-  const Cells cells = row_cells(line_, separator_);
+  const Cells cells = cells_of(row_, header_.separator);
   if (cells.size() > most_cells_)
     throw UsageError("it has {} cells where {} belong", cells.size(), most_cells_);
-  const auto cell = [&](size_t i) { return i < cells.size() ? cells[i] : std::string_view(); };
-  datum.position.clear();
-  for (const size_t i : position_cells_) {
-    if (cell(i).empty() && table_.space().varies_in_length()) continue;
-    if (cell(i).empty()) throw UsageError("it has nothing in column {}", i + 1);
-    const Position entries = parse_entries(cell(i), true);
-    datum.position.insert(datum.position.end(), entries.begin(), entries.end());
-  }
-  if ((is_sequence_ || !table_.space().varies_in_length()) &&
-      datum.position.size() != position_cells_.size())
-    throw UsageError("its separators are not those of the first row");
+  const bool ragged = table_.space().varies_in_length();
+  datum.position = header_.position_in(cells, ragged);
+  if ((is_sequence_ || !ragged) &&
+      datum.position.size() != (is_sequence_ ? 1 : table_.space().coordinates().size()))
+    throw UsageError("its position has {} entries; are its separators those of the first row?",
+                     datum.position.size());
   if (is_sequence_) {
-    if (cells.size() < 2) throw UsageError("the term has no value");
+    if (cells.size() < 2 && !csv_.header()) throw UsageError("the term has no value");
     place_term(datum.position);
   }
-  for (const Column column : kColumns) {
-    if (columns_[column])
-      datum.values[column] = parse_value(cell(value_cells_[column].value()), column);
+  for (const auto& [cell, column] : header_.values) {
+    if (!columns_[column]) continue;
+    datum.values[column] = parse_value(cell < cells.size() ? cells[cell] : "", column);
+    if (datum.values[column]) filled_[column] = true;
   }
 }
 
 bool DataFile::next(Datum& datum) {
-  if (!std::exchange(line_waits_, false) && !next_line()) return false;
+  if (!std::exchange(row_waits_, false) && !next_row()) return false;
   try {
     read_row(datum);
   } catch (const UsageError& error) {

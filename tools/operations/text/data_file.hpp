@@ -3,6 +3,7 @@
 
 #include "solver/study/conjecture.hpp"
 #include "storage/io/file.hpp"
+#include "tools/operations/text/csv.hpp"
 #include "tools/operations/text/text_input.hpp"
 
 namespace retronim {
@@ -15,6 +16,12 @@ class DataFile {
 
   const Columns& columns() const { return columns_; }
 
+  // Those for which some row so far had a value.
+  const Columns& filled() const { return filled_; }
+
+  // The names of the columns that hold neither the position nor one of filled().
+  std::vector<std::string> ignored() const;
+
   // Whether its rows are the terms of a sequence, whose numbers `shift` changes.
   bool is_sequence() const { return is_sequence_; }
   void shift(i64 by) { shift_ = by; }
@@ -23,12 +30,11 @@ class DataFile {
   bool next(Datum& datum);
 
  private:
-  using Cells = std::vector<std::string_view>;
-
-  bool next_line();
+  bool next_row();
   void read_comment(std::string_view comment);
-  bool read_header(std::string_view line);
+  void take_header(const Header& header);
   void guess_columns();
+  void choose_columns(const std::optional<Columns>& wanted);
   void read_row(Datum& datum);
   void place_term(Position& position);
   [[noreturn]] void reject(std::string_view cause) const;
@@ -37,15 +43,15 @@ class DataFile {
   const Table& table_;
   File file_;
   LineReader input_;
-  std::string_view line_;
-  bool line_waits_ = false;
+  CsvReader csv_;
+  std::string_view row_;
+  bool row_waits_ = false;
 
-  char separator_ = ' ';
-  std::vector<size_t> position_cells_;
-  PerColumn<std::optional<size_t>> value_cells_;
+  Header header_;  // the file's own, or what its first row suggests
   size_t most_cells_ = 0;
   Column only_value_;  // if a row has just one, and no name for it
   Columns columns_;
+  Columns filled_;
 
   bool is_sequence_ = false;
   i64 shift_ = 0;

@@ -24,7 +24,7 @@ std::string TextDecoder::to_utf8() {
   size_t unread = pending_.size();
   size_t room = text.size();
   if (iconv(from_utf16_.get(), &from, &unread, &to, &room) != 0 && errno == EILSEQ)
-    throw UsageError("the text starts as UTF-16, but is not; save it as UTF-8");
+    throw UsageError("{} starts as UTF-16, but is not; save it as UTF-8", name_);
   pending_.erase(0, pending_.size() - unread);
   return text.erase(text.size() - room);
 }
@@ -34,20 +34,21 @@ void TextDecoder::decode(std::string_view piece, std::string& out) {
   if (!begun_) {
     if (pending_.size() < (pending_.starts_with('\xEF') ? 3U : 2U) && !piece.empty()) return;
     begun_ = true;
-    // The first character is a byte-order mark, or else ASCII, whose other byte is 0.
-    const size_t zero = pending_.substr(0, 2).find('\0');
-    const bool big = zero == 0 || pending_.starts_with("\xFE\xFF");
-    if (big || zero == 1 || pending_.starts_with("\xFF\xFE")) {
-      void* converter = iconv_open("UTF-8", big ? "UTF-16BE" : "UTF-16LE");
+    if (pending_.starts_with("\xEF\xBB\xBF")) pending_.erase(0, 3);
+    if (pending_.starts_with("\xFF\xFE") || pending_.starts_with("\xFE\xFF")) {
+      void* converter = iconv_open("UTF-8", "UTF-16");
       if (reinterpret_cast<std::intptr_t>(converter) == -1)
         throw UsageError("this system cannot read UTF-16; save the text as UTF-8");
       from_utf16_.reset(converter, iconv_close);
     }
-    for (const std::string_view mark : {"\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF"}) {
-      if (pending_.starts_with(mark)) pending_.erase(0, mark.size());
-    }
   }
   for (const char byte : to_utf8()) {
+    if (byte == '\0') {
+      throw UsageError(
+          "{} has zero bytes, so it is no text, or UTF-16 without a byte-order mark; save it as "
+          "UTF-8",
+          name_);
+    }
     if (byte != '\n' || !after_return_) out += byte == '\r' ? '\n' : byte;
     after_return_ = byte == '\r';
   }
@@ -57,7 +58,7 @@ std::string read_text_file(const std::string& path) {
   constexpr u64 kLongestFile = u64{1} << 24;
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
                                                              std::fclose);
-  TextDecoder decoder;
+  TextDecoder decoder(quote(path));
   std::string text;
   std::array<char, 1 << 16> piece;
   for (u64 size = 1, total = 0; file && size > 0; total += size) {

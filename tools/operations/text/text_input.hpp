@@ -1,5 +1,5 @@
-// Text as editors and spreadsheets save it: UTF-8 or UTF-16, with or without a byte-order mark, and
-// with lines that end in LF, CRLF or CR.
+// Text as editors and spreadsheets save it: UTF-8, or UTF-16 with a byte-order mark, and with lines
+// that end in LF, CRLF or CR.
 #pragma once
 
 #include <memory>
@@ -13,12 +13,16 @@ namespace retronim {
 // Turns such text, piece by piece, into UTF-8 with LF.
 class TextDecoder {
  public:
+  // Messages call the text by `name`.
+  explicit TextDecoder(std::string name = "the input") : name_(std::move(name)) {}
+
   // Appends to `out`. An empty piece marks the end of the text.
   void decode(std::string_view piece, std::string& out);
 
  private:
   std::string to_utf8();
 
+  std::string name_;
   bool begun_ = false;
   std::shared_ptr<void> from_utf16_;  // an iconv_t, unless the text is UTF-8
   std::string pending_;
@@ -32,7 +36,8 @@ std::string read_text_file(const std::string& path);
 
 class LineReader {
  public:
-  explicit LineReader(int descriptor) : descriptor_(descriptor) {}
+  explicit LineReader(int descriptor, TextDecoder decoder = TextDecoder())
+      : descriptor_(descriptor), decoder_(std::move(decoder)) {}
 
   // The next line, valid until the next call, or nothing at the end.
   std::optional<std::string_view> next();
