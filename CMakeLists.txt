@@ -101,7 +101,7 @@ if(RETRONIM_BENCH)
   add_subdirectory(bench)
 endif()
 
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs results TYPE DOC)
 
 # The program holds code of these libraries, whose licences ask for their notices to go with it. HDF5

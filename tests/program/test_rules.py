@@ -69,7 +69,8 @@ def test_a_game_with_draws_equals_the_built_in_one():
     assert one("info t.h5")["params"] == '{"total":9}' and one("verify t.h5")["ok"]
     solve("poker:shared --heaps 3 --total 9", "other.h5")
     assert check("--against other.h5") == {
-        "checked": 715, "mismatches": 0, "counterexample": None, "skipped": 0}
+        "checked": 715, "mismatches": 0, "counterexample": None, "skipped": 0,
+        "compared": ["outcome", "remoteness"], "ignored": []}
 
 
 def rules(body, before=""):

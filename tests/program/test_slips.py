@@ -52,8 +52,9 @@ def test_what_is_meant_still_counts(where, count):
         for i = 1, #pos do if pos[i] ~= pos[i - 1] then kinds = kinds + 1 end end
         seen[#seen + 1], seen[#seen + 2] = a, b
         return kinds == 1 and not seen[0] and seen[2] == b""")
-    done = run(["check", "t.h5", "--json", "--grundy", "xor(a, b)", "--where", where])
-    assert f'"checked":{count},' in done.stdout and bool(done.stderr) == (count == 0)
+    done = run(["check", "t.h5", "--json", "--grundy", "xor(a, b)", "--where", where],
+               0 if count else 2)
+    assert f'"checked":{count},' in done.stdout if count else "nothing was tested" in done.stderr
 
 
 def test_a_filter_that_keeps_nothing_is_remarked_on():
@@ -70,7 +71,7 @@ def test_the_order_of_two_tables_does_not_matter(space, checked, mismatches):
     solve("sub:1,2 --max 5,2", "y.h5")
     solve(f"nim {space}")
     expected = {"checked": checked, "mismatches": mismatches, "counterexample": [3, 0],
-                "skipped": 0}
+                "skipped": 0, "compared": ["outcome", "grundy"], "ignored": []}
     assert one("check t.h5 --against y.h5", status=1) == expected
     assert one("check y.h5 --against t.h5", status=1) == expected
     shown = run("check t.h5 --against y.h5 --where 'grundy == 4'", 1).stdout
