@@ -3,6 +3,7 @@
 #include "solver/analysis/heap_sum.hpp"
 #include "solver/analysis/local_solution.hpp"
 #include "solver/engines/engine.hpp"
+#include "solver/games/full_name.hpp"
 
 namespace retronim {
 
@@ -24,6 +25,9 @@ Explained analyze(const std::shared_ptr<const Game>& game, Question question,
     result = theory->answer(question);
     const HeapRules* rules = game->heap_rules();
     if (!result && rules != nullptr && heaps_add(*rules, question.play)) {
+      // Its refusals suggest a command, which needs a rule file's settings.
+      std::optional<HeapRules> named;
+      if (rules->own() != nullptr) rules = &named.emplace(full_name(*game), *rules->own());
       result = answer_heap_sum(*rules, HeapValues(*rules, question.position, question.play, job),
                                question, job);
     }

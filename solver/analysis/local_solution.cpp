@@ -5,6 +5,7 @@
 #include "solver/analysis/list_answer.hpp"
 #include "solver/engines/engine.hpp"
 #include "solver/engines/graph/exploration.hpp"
+#include "solver/games/full_name.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
 #include "solver/values/definition.hpp"
@@ -145,7 +146,7 @@ Explained solve_around(const std::shared_ptr<const Game>& game, const Question& 
   if (size > kMostSolved) {
     throw UsageError(
         "{} is too large to analyze: it needs the {} positions of `retronim solve {} {}{}`",
-        subject, format_count(size), game->name(), around.options(),
+        subject, format_count(size), full_name(*game), around.options(),
         question.play == Play::Misere ? " --misere" : "");
   }
   check_convention(problem, job);

@@ -1,5 +1,6 @@
 #include "solver/games/game.hpp"
 
+#include "solver/games/full_name.hpp"
 #include "solver/games/rule_file.hpp"
 #include "solver/spaces/reached.hpp"
 #include "solver/support/errors.hpp"
@@ -26,8 +27,7 @@ bool Problem::has_parts() const {
 }
 
 std::string Problem::description() const {
-  return fmt::format("{} {}, {} play", one_line(game->name(), 400), space->request().options(),
-                     convention());
+  return fmt::format("{} {}, {} play", full_name(*game), space->request().options(), convention());
 }
 
 std::optional<std::vector<LineMove>> line_moves_of(const Game& game, const Box& box) {

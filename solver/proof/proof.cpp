@@ -1,5 +1,6 @@
 #include "solver/proof/proof.hpp"
 
+#include "solver/games/full_name.hpp"
 #include "solver/proof/checker/arithmetic.hpp"
 #include "solver/proof/checker/checker.hpp"
 #include "solver/support/errors.hpp"
@@ -8,7 +9,7 @@
 namespace retronim::proof {
 
 std::string Subject::description() const {
-  return fmt::format("{} --heaps {}, {} play", game.game->name(), game.size(), name_of(play));
+  return fmt::format("{} --heaps {}, {} play", full_name(*game.game), game.size(), name_of(play));
 }
 
 std::string Subject::positions() const {

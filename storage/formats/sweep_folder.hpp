@@ -19,7 +19,7 @@ struct SweepPlan {
   std::vector<Variable> variables;
   std::string where;
 
-  // The hash of each file of Lua that a job names, and the text of `where` if that is a file.
+  // The version of each file that a job reads, and the text of `where` if that is a file.
   std::map<std::string, std::string> files;
 };
 

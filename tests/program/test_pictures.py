@@ -1,13 +1,16 @@
 import os
 import re
+import resource
+import subprocess
 from pathlib import Path
+from xml.etree import ElementTree
 
 import h5py
 import numpy
 import pytest
 from PIL import Image
 
-from driver import SPACES, compile_latex, needs_latex, refusal, run, solve
+from driver import PROGRAM, SPACES, compile_latex, needs_latex, refusal, run, solve, unsanitized
 
 
 def dark_pixels(options):
@@ -117,3 +120,107 @@ def test_a_figure_for_latex_has_mathematics_only_where_it_was_typed():
     latex = Path("figures/f.tex").read_text()
     assert r"100\% of $\beta_1$" in latex and r"a\_\$b\$\%" in latex and r"x\_1" in latex
     assert compile_latex(r"\input{figures/f}", r"\usepackage{graphicx}")
+
+
+ODD_TEXTS = ["Figure #1", "a&#x;&b;]]><c>", "`1@2;3'4\"5\\6", "-5% of {x_1^2~", "$#1%$ $}$",
+             "[$#1$]"]
+
+
+@pytest.mark.parametrize("source", ["solve nim --max 5,5", "prove nim --heaps 2"])
+def test_labels_stay_text_in_svg(source):
+    run(f"{source} -o t.h5")
+    options = ["--title", "--xlabel", "--ylabel", "--colour-label"][:1 if "prove" in source else 4]
+    for text in ODD_TEXTS:
+        run(["plot", "t.h5", "-o", "t.svg", *(f"{option}={text}" for option in options)])
+        assert list(ElementTree.parse("t.svg").getroot().itertext()).count(text) == len(options)
+    run(["plot", "t.h5", "-o", "t.svg", *(f"{option}=a\x01\udce9" for option in options)])
+    assert "a\\x01\ufffd" in ElementTree.parse("t.svg").getroot().itertext()
+
+
+@needs_latex
+def test_labels_stay_text_in_latex():
+    run(["sweep", "-o", "s", "--for", "a=1,#1,%2,-&_", "--", "period", "sub:{a}"], 1)
+    for i, text in enumerate(ODD_TEXTS):
+        run(["plot", "s", "-o", f"f{i}.tex", "--size", "11", f"--title={text}", f"--xlabel={text}"])
+    assert r"Figure \#1" in Path("f0.tex").read_text()
+    assert compile_latex("\n\n".join(rf"\input{{f{i}}}" for i in range(len(ODD_TEXTS))),
+                         r"\usepackage{graphicx}")
+
+
+def files():
+    return {name: Path(name).read_bytes() for name in os.listdir()}
+
+
+@pytest.mark.parametrize("source, endings", [("solve kayles --max 9", "png svg pdf tex"),
+                                             ("prove nim --heaps 2", "png svg pdf")])
+def test_a_failed_write_leaves_the_old_picture(source, endings):
+    run(f"{source} -o t.h5")
+    for ending in endings.split():
+        run(f"plot t.h5 -o p.{ending} --title old")
+        before = files()
+        for limit in (100, len(before[f"p.{ending}"]) - 500):
+            refusal(f"plot t.h5 -o p.{ending} --title new", 3,
+                    preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
+            assert files() == before
+
+
+def test_only_their_own_kind_of_file_is_replaced_unasked():
+    solve("nim --max 5,5")
+    run("prove nim --heaps 2 -o p.h5")
+    run("quotient 0.07 --max 5 -o q.h5")
+    for line in [*(f"plot t.h5 -o x.{ending}" for ending in ("png", "svg", "pdf", "tex")),
+                 *(f"export t.h5 -o y.{ending}" for ending in ("csv", "jsonl", "tex")),
+                 "export t.h5 --format bfile -o b.txt", "export p.h5 --format walnut -o w.txt",
+                 "export p.h5 -o p.mona", "export q.h5 -o q.tex", "plot p.h5 -o p.svg"]:
+        name = line.split()[-1]
+        text = {"pdf": "%PDF-1.5\n", "txt": "# A000001\n1 1\n"}.get(name[-3:], "% mine\nn,value\n")
+        Path(name).write_text(text)
+        assert "--force" in refusal(line) and Path(name).read_text() == text
+        run(f"{line} --force")
+        run(line)
+    Path("z-tex.pdf").write_text("mine")
+    before = files()
+    for line in ("plot t.h5 -o y.tex", "export t.h5 -o x.tex", "plot t.h5 -o z.tex"):
+        assert "--force" in refusal(line)
+    assert files() == before
+
+
+@unsanitized
+@pytest.mark.parametrize("options, status", [
+    ("-o p.png", 0), ("-o p.pdf", 0), ("-o p.png --size 60", 2), ("-o p.png --pixels", 2)])
+def test_memory_holds_for_gnuplot_too(options, status):
+    solve("'moves:(1,0),(0,1)' --max 4000 --values outcome")
+    done = subprocess.run(["time", "-f", "%M", PROGRAM, "plot", "t.h5", *options.split(),
+                           "--memory", "64M"], text=True, capture_output=True)
+    assert done.returncode == status and int(done.stderr.split()[-1]) <= 64 * 1024, done.stderr
+
+
+def test_no_position_is_not_no_p_position():
+    Path("r.lua").write_text("""return { coordinates = {"a", "b", "c", "d"},
+        valid = "d <= a", moves = {"a, b - 1, c, d"} }""")
+    solve("r.lua --max 2,2,2,4")
+    for options, key in (("d=4", {"no position"}), ("d=1", {"no position", "no P-position"}),
+                         ("d=0", {"no P-position"}), ("b=0,c=0,d=4", {"no position"})):
+        run(f"plot t.h5 -o t.svg --values outcome --slice {options}")
+        assert {"no position", "no P-position"} & set(texts_in("t.svg")) == key
+
+
+def test_an_automaton_has_the_size_that_was_asked():
+    run("prove nim --heaps 2 -o t.h5")
+    assert abs(picture("--size 16").shape[1] - 1600) <= 16
+    height, width, _ = picture("--size 900x600px").shape
+    assert max(height / 600, width / 900) == pytest.approx(1, abs=0.01)
+
+
+def test_headings_titles_and_advice_keep_the_settings():
+    Path("r.lua").write_text('return { coordinates = {"a"}, moves = {"a - " .. params.k} }')
+    Path("l.lua").write_text("""return { options = function(emit, p)
+        if p[1] >= params.k then emit{ p[1] - params.k } end end }""")
+    for line in ("solve r.lua --max 9 -o t.h5", "period r.lua --max 99", "prove r.lua"):
+        assert run(f"{line} --set k=2").stdout.startswith("r.lua --set k=2 ")
+    run("plot t.h5 -o t.svg")
+    assert "r.lua --set k=2, normal play" in texts_in("t.svg")
+    assert "solve r.lua --set k=2 --max 5" in refusal("solve r.lua 5 --set k=2")
+    advice = re.findall("`retronim (.*?)`", refusal("period l.lua --set k=1 --line n"))
+    run(advice[0].replace("POSITION", "99") + " --force")
+    assert "period         2" in run(advice[1]).stdout

@@ -189,3 +189,19 @@ def test_slurm_gives_the_shard_and_the_limits():
 ])
 def test_a_mistake_is_found_before_anything_is_made(options, naming):
     assert naming in refusal(f"sweep -o s {options}") and not os.listdir()
+
+
+@pytest.mark.parametrize("command", [
+    "check u --p a==b", "check t.h5 --against u",
+    "check t.h5 --with=v=u --grundy v(a,b).grundy",
+    "check t.h5 --with v=u --grundy v(a,b).grundy"])
+def test_a_job_is_known_by_the_tables_that_it_reads(command):
+    sweep = f"sweep -o s --for k=1..3 -- {command} --where a=={{k}}"
+    run("solve nim --max 9,9 -o t.h5")
+    for game, status, tally in (("nim", 0, "done"), ("nim", 0, "skipped"), ("wythoff", 1, "failed"),
+                                ("nim", 0, "skipped")):
+        run(f"solve {game} --max 9,9 -o u --force")
+        assert one(sweep, status=status)[tally] == 3
+        assert {row["status"] for row in report()} == {"failed" if status else "done"}
+    run("solve nim --max 8,8 -o u --force")
+    assert "has changed" in run("report s").stderr

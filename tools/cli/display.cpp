@@ -1,5 +1,6 @@
 #include "tools/cli/display.hpp"
 
+#include "solver/games/full_name.hpp"
 #include "solver/support/format.hpp"
 #include "solver/support/text.hpp"
 
@@ -59,7 +60,7 @@ std::string verdict_text(const Verdict& verdict) {
 }
 
 std::string headline(const Quotient& quotient) {
-  return fmt::format("{} --max {}, misere quotient\n", quotient.game->name(), quotient.max);
+  return fmt::format("{} --max {}, misere quotient\n", full_name(*quotient.source), quotient.max);
 }
 
 std::string quotient_text(const QuotientResult& result) {

@@ -11,7 +11,7 @@ inline constexpr Option kMisereOption = {"misere", "", "the player who cannot mo
 inline constexpr Option kBlockOption = {
     "block", "B", "before each move the opponent may forbid up to B options; gives only outcomes"};
 
-inline constexpr Option kForceOption = {"force", "", "replace FILE even if it is a table"};
+inline constexpr Option kForceOption = {"force", "", "replace FILE, whatever it holds"};
 inline constexpr Option kSetOption = {"set", "NAME=VALUE",
                                       "give a rule file params.NAME; may be repeated", 0, true};
 

@@ -10,7 +10,8 @@ namespace retronim {
 
 void check_job(const std::vector<std::string>& words) {
   const Command& command = find_command(words[0]);
-  if (!command.computes || command.name == "sweep" || command.name == "plot")
+  if (!command.computes || command.name == "sweep" || command.name == "plot" ||
+      command.name == "report")
     throw UsageError("{} cannot be the command of a sweep", command.name);
   const Arguments arguments({words.begin() + 1, words.end()}, command.all_options());
   for (const char* option : {"output", "threads", "memory", "checkpoint-every", "extend", "help"}) {

@@ -60,13 +60,31 @@ std::string text_of(const ExportRequest& request, const proof::Proof& proof) {
   return request.format == Format::Mona ? mona_text(proof) : walnut_text(proof);
 }
 
+// Whether a file starts as one of the formats does.
+bool is_export(std::string_view text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  const bool is_heading = line.find(" play") != std::string_view::npos;
+  if (line.starts_with("% "))
+    return is_heading && text.substr(line.size()).starts_with("\n\\begin{tabular}{r");
+  if (line.starts_with("# ")) return is_heading && line.find(" --") != std::string_view::npos;
+  if (text.starts_with(R"({"position":[)") || text.starts_with("msd_") ||
+      text.starts_with("\\begin{flushleft}\nThe mis\\`ere quotient of "))
+    return true;
+  std::vector<std::string_view> names = split(line, ',');
+  for (const std::string_view last : {"loopy", "remoteness", "grundy"}) {
+    if (names.size() > 1 && split(names.back(), '.')[0] == last) names.pop_back();
+  }
+  return names.size() > 1 && split(names.back(), '.')[0] == "outcome";
+}
+
 void deliver(const ExportRequest& request, const Job& job, TextSink sink,
              FunctionRef<void(TextSink)> fill) {
   if (request.output.path.empty()) return fill(sink);
   constexpr std::array kContents = {"CSV",   "JSON Lines",    "a b-file",
                                     "LaTeX", "Walnut's text", "MONA's text"};
   remark_on_ending(request.output.path, kContents.at(static_cast<size_t>(request.format)), job);
-  NewFile file(derived_output_path(request.output, request.source));
+  NewFile file(derived_output_path(request.output, request.source,
+                                   [](std::string_view text) { return is_export(text); }));
   fill([&](std::string_view text) { file.append(text); });
   file.publish();
 }

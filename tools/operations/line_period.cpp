@@ -1,8 +1,10 @@
 #include "tools/operations/line_period.hpp"
 
+#include "solver/games/full_name.hpp"
 #include "solver/study/solved_table.hpp"
 #include "solver/study/table_line.hpp"
 #include "solver/support/errors.hpp"
+#include "solver/support/shell.hpp"
 #include "solver/support/text.hpp"
 #include "tools/operations/scope.hpp"
 
@@ -11,7 +13,14 @@ namespace {
 
 std::shared_ptr<const Table> solve_for(const LinePeriodRequest& request, const Job& job) {
   const auto& [game, play, max] = std::get<LinePeriodRequest::Unsolved>(request.source);
-  if (game->list_rules() != nullptr || (game->rule_file() == nullptr && !request.line))
+  if (game->list_rules() != nullptr)
+    throw UsageError(
+        "{0} is a game on lists, so a line needs its table: `retronim solve {0} --from POSITION{1} "
+        "-o "
+        "t.h5`, then `retronim period t.h5 --line {2}`",
+        full_name(*game), play == Play::Misere ? " --misere" : "",
+        shell_word(request.line.value_or("4,n")));
+  if (game->rule_file() == nullptr && !request.line)
     throw UsageError(
         "{} has no one-heap values, since its positions are not sums of separate heaps; "
         "`retronim period` takes a line of its table, as in --line 4,n",

@@ -1,5 +1,7 @@
 #include "tools/operations/request.hpp"
 
+#include <fcntl.h>
+
 #include <filesystem>
 #include <map>
 
@@ -183,10 +185,19 @@ std::shared_ptr<const Table> open_table(const std::string& path, const Job& job)
   return std::make_shared<StoredTable>(path, job);
 }
 
-std::string derived_output_path(const Output& output, const std::string& source) {
+std::string derived_output_path(const Output& output, const std::string& source,
+                                FunctionRef<bool(std::string_view)> is_own_kind) {
   if (std::error_code ignored; std::filesystem::equivalent(output.path, source, ignored))
     throw UsageError("--output: {} is the input itself", quote(output.path));
-  return check_output_path(output.path, output.force || !is_hdf5_file(output.path));
+  std::string path = check_output_path(output.path, true);
+  if (output.force || !file_exists(path)) return path;
+  const File old(path, O_RDONLY);
+  std::vector<u8> start(std::min<u64>(old.size(), 1 << 16));
+  old.read_at(0, start);
+  if (start.empty() || is_own_kind(std::string(start.begin(), start.end()))) return path;
+  throw UsageError(
+      "{} exists, and is not of the kind that this command writes; add --force to replace it",
+      quote(output.path));
 }
 
 }  // namespace retronim

@@ -27,7 +27,7 @@ struct Context {
 
 struct Output {
   std::string path;     // empty for none
-  bool force = false;   // replace a table that is there
+  bool force = false;   // replace a file that is there
   bool extend = false;  // continue the one-heap table that is there
 };
 
@@ -60,8 +60,9 @@ std::shared_ptr<const Table> open_table(const std::string& path, const Job& job)
 // Remarks if the name promises something other than `content`: "HDF5", "CSV" and so on.
 void remark_on_ending(const std::string& path, std::string_view content, const Job& job);
 
-// Where the output leads, for what is quickly made again from `source`. It replaces an older file
-// unasked, but a table only by force, and `source` never.
-std::string derived_output_path(const Output& output, const std::string& source);
+// Where the output leads, for what is quickly made again from `source`. It replaces a file unasked
+// if `is_own_kind` knows its first bytes, any other only by force, and `source` never.
+std::string derived_output_path(const Output& output, const std::string& source,
+                                FunctionRef<bool(std::string_view)> is_own_kind);
 
 }  // namespace retronim

@@ -1,3 +1,4 @@
+#include "solver/games/full_name.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/format.hpp"
 #include "solver/support/text.hpp"
@@ -74,7 +75,7 @@ Exit run_period(const Arguments& arguments, Session& session) {
   prepare_checkpoints(arguments, session);
   const Verdict theory = find_period(request, session.context, [&](const PeriodReport& report) {
     session.show(report, [&] {
-      return fmt::format("{}, {} of one heap, {} play\n", request.game->name(),
+      return fmt::format("{}, {} of one heap, {} play\n", full_name(*request.game),
                          request.of == Column::Grundy ? "Grundy values" : "outcomes",
                          name_of(request.play)) +
              as_text(report.period, report.statistics);

@@ -1,6 +1,7 @@
 #include "tools/operations/solve.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/overloaded.hpp"
+#include "solver/support/shell.hpp"
 #include "solver/support/text.hpp"
 #include "tools/cli/display.hpp"
 #include "tools/cli/options.hpp"
@@ -23,10 +24,13 @@ std::vector<Option> after_space_options(const std::vector<Option>& others) {
 SolveRequest request_from(const Arguments& arguments, const Session& session) {
   const std::vector<std::string>& words = arguments.operands();
   if (words.size() > 1 && try_parse_number(split(words[1], ',')[0])) {
+    std::vector<std::string> typed = {words[0]};
+    for (const std::string& setting : arguments.all("set"))
+      typed.insert(typed.end(), {"--set", setting});
     throw UsageError(
         "unexpected argument {0}; `retronim analyze {1} {2}` answers that position, and `retronim "
         "solve {1} --max {2}` solves all up to it",
-        quote(words[1]), one_line(words[0]), one_line(join(std::span(words).subspan(1), ",")));
+        quote(words[1]), shell_line(typed), one_line(join(std::span(words).subspan(1), ",")));
   }
   const auto game = game_from(arguments.operand("the game"), arguments, session);
   SpaceRequest space;

@@ -2,6 +2,7 @@
 
 #include <regex>
 
+#include "solver/games/full_name.hpp"
 #include "solver/misere/quotient.hpp"
 #include "solver/support/text.hpp"
 #include "tools/operations/text/escaping.hpp"
@@ -49,7 +50,7 @@ std::string presentation_text(const Quotient& quotient) {
       "\\begin{{flushleft}}\nThe mis\\`ere quotient of {}{} has order {}:\n\n"
       "$\\mathcal{{Q}} = \\langle${}${{}}\\mid{{}}$\n{}$\\rangle$,\n\n"
       "$\\mathcal{{P}} = \\{{${}$\\}}$.\n\\end{{flushleft}}\n\n",
-      latex_text(one_line(quotient.game->name(), 50)), heaps, monoid.order(),
+      latex_text(full_name(*quotient.source, 50)), heaps, monoid.order(),
       generators.empty() ? "\\," : math_list(generators),
       generators.empty() ? "\\," : math_list(monoid.relations()),
       p_portion.empty() ? "\\," : math_list(p_portion));

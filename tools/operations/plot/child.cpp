@@ -1,15 +1,17 @@
 #include "tools/operations/plot/child.hpp"
 
+#include <fcntl.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
-#include <fstream>
 #include <system_error>
 
+#include "solver/support/errors.hpp"
 #include "solver/support/format.hpp"
+#include "solver/support/text.hpp"
 #include "storage/io/file.hpp"
 
 namespace retronim {
@@ -33,7 +35,7 @@ struct MemoryFile {
 
 ChildResult run_child(std::vector<std::string> words, std::string_view input) {
   const std::array<MemoryFile, 3> streams;
-  std::ofstream(streams[0].path(), std::ios::binary) << input;
+  File(streams[0].path(), O_WRONLY, "the input of " + words[0]).write_at(0, bytes_of(input));
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   for (size_t i = 0; i < streams.size(); ++i)
@@ -50,6 +52,16 @@ ChildResult run_child(std::vector<std::string> words, std::string_view input) {
   }
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), streams[1].text(),
           streams[2].text()};
+}
+
+std::string whole_picture(std::string bytes, std::string_view format) {
+  const std::string_view ending = format == "png"   ? "IEND\xAE\x42\x60\x82"
+                                  : format == "svg" ? "</svg>"
+                                  : format == "pdf" ? "%%EOF"
+                                                    : "\\endgroup";
+  if (!trim(bytes).ends_with(ending))
+    throw FileError("the picture was cut short, as by a full disk or a limit on the size of files");
+  return bytes;
 }
 
 }  // namespace retronim

@@ -12,13 +12,42 @@
 namespace retronim {
 namespace {
 
+// Nothing if its braces do not match. What would start a comment, a parameter or a column is
+// escaped.
+std::optional<std::string> latex_math(std::string_view text) {
+  std::string out;
+  int depth = 0;
+  bool escaped = false;
+  for (const char c : text) {
+    if (!escaped && (c == '%' || c == '#' || c == '&')) out += '\\';
+    if (!escaped) depth += c == '{' ? 1 : c == '}' ? -1 : 0;
+    if (depth < 0) return std::nullopt;
+    escaped = !escaped && c == '\\';
+    out += c;
+  }
+  return depth == 0 && !escaped && !out.empty() ? std::optional("$" + out + "$") : std::nullopt;
+}
+
 // A user's label keeps what it has between dollar signs.
 std::string latex_label(std::string_view text, bool is_typed) {
   const std::vector<std::string_view> pieces = split(text, '$');
   if (!is_typed || pieces.size() % 2 == 0) return latex_text(text);
   std::string out;
-  for (size_t i = 0; i < pieces.size(); ++i)
-    out += i % 2 == 0 ? latex_text(pieces[i]) : fmt::format("${}$", pieces[i]);
+  for (size_t i = 0; i < pieces.size(); ++i) {
+    const auto piece = i % 2 == 0 ? latex_text(pieces[i]) : latex_math(pieces[i]);
+    if (!piece) return latex_text(text);
+    out += *piece;
+  }
+  return out;
+}
+
+// gnuplot escapes the rest, but lets &#x and ]]> through.
+std::string svg_label(std::string_view text) {
+  std::string out;
+  for (const char c : text) {
+    const bool special = (c == '#' && out.ends_with('&')) || (c == '>' && out.ends_with("]]"));
+    out += special ? fmt::format("&#x{:x};", static_cast<u8>(c)) : std::string(1, c);
+  }
   return out;
 }
 
@@ -37,7 +66,8 @@ class Script {
   }
 
   // `output` is empty for standard output.
-  std::string text(const std::string& output) {
+  std::string text(const std::string& output, const Job& job) {
+    const double sharpness = affordable_sharpness(job);
     add("set encoding utf8\nset terminal {} {}\nunset key\nset tics out nomirror scale "
         "0.6\nset border front",
         terminal(), format_ == "tex" ? "" : "noenhanced");
@@ -50,7 +80,7 @@ class Script {
     add_ruler("x", page_.x, page_.slants_x_ticks ? "rotate by 45 right" : "offset 0,0.3");
     add_ruler("y", page_.y, "offset 0.3,0");
     for (const Caption& caption : page_.captions) add_caption(caption);
-    if (figure_.raster) add_image(*figure_.raster);
+    if (figure_.raster) add_image(*figure_.raster, sharpness * kPixelsPerPoint);
     if (number_size_) add_numbers(*figure_.raster);
     if (!figure_.points.empty()) add_points();
     if (figure_.scale) add_scale(*figure_.scale);
@@ -94,8 +124,32 @@ class Script {
                        page_.width / 72, page_.height / 72, font(style_.font_size));
   }
 
-  std::string quoted(std::string_view text, bool is_typed = false) const {
-    return gnuplot_text(format_ == "tex" ? latex_label(text, is_typed) : std::string(text));
+  std::string label(std::string_view text, bool is_typed = false) const {
+    std::string shown = printable(text);
+    if (format_ != "tex") return format_ == "svg" ? svg_label(shown) : shown;
+    shown = latex_label(shown, is_typed);
+    return shown.starts_with('{') ? "\\relax" + shown : shown;  // or it would pass for a position
+  }
+
+  // The share of the frame's pixels, along each side, for which gnuplot has room. It takes 23 MiB,
+  // 90 bytes for a pixel of an image, and in a PDF 2 KiB for a point or a number.
+  double affordable_sharpness(const Job& job) const {
+    constexpr double kLeast = 0.25;
+    constexpr double kPerPixel = 110;  // with our own copies
+    const double area = kPixelsPerPoint * kPixelsPerPoint;
+    const u64 marks = figure_.points.size() + figure_.numbers.size();
+    const u64 fixed =
+        (u64{23 + 14} << 20) + marks * (format_ == "png" || format_ == "svg" ? 256 : 2200) +
+        (figure_.raster ? sizeof(Colour) * figure_.raster->colours.size() : 0) +
+        static_cast<u64>(format_ == "png" ? 4 * area * page_.width * page_.height : 0);
+    const double image =
+        figure_.raster ? kPerPixel * area * page_.frame.width * page_.frame.height : 0;
+    job.reserve(fixed + static_cast<u64>(kLeast * kLeast * image), "drawing the picture");
+    const auto room = static_cast<double>(job.memory - fixed);
+    if (image <= room) return 1;
+    job.note(fmt::format("the picture is coarser than usual; all its pixels need --memory {}M",
+                         ((fixed + static_cast<u64>(image)) >> 20) + 1));
+    return std::sqrt(room / image);
   }
 
   std::string place(double x, double y) const {
@@ -111,8 +165,7 @@ class Script {
     std::vector<std::string> ticks;
     for (const Tick& tick : ruler.ticks) {
       std::string format;  // gnuplot reads a tick's label as one
-      for (const char c : format_ == "tex" ? latex_text(tick.label) : tick.label)
-        format += c == '%' ? "%%" : std::string(1, c);
+      for (const char c : label(tick.label)) format += c == '%' ? "%%" : std::string(1, c);
       ticks.push_back(fmt::format("{} {:#}", gnuplot_text(format), tick.at));
     }
     ticks.empty() ? add("unset {}tics", name)
@@ -120,7 +173,7 @@ class Script {
   }
 
   void add_caption(const Caption& caption) {
-    add("set label {} at {} {} {} front", quoted(caption.text, caption.is_typed),
+    add("set label {} at {} {} {} front", gnuplot_text(label(caption.text, caption.is_typed)),
         place(caption.x, caption.y), caption.swatch ? "left" : "center",
         caption.upright ? "" : "rotate by 90");
     if (!caption.swatch) return;
@@ -132,9 +185,9 @@ class Script {
   }
 
   // It has the pixels of the frame, since whatever scaled it would blur it or drop rows.
-  void add_image(const Raster& raster) {
-    const auto width = static_cast<u64>(std::lround(page_.frame.width * kPixelsPerPoint));
-    const auto height = static_cast<u64>(std::lround(page_.frame.height * kPixelsPerPoint));
+  void add_image(const Raster& raster, double pixels_per_point) {
+    const auto width = static_cast<u64>(std::lround(page_.frame.width * pixels_per_point));
+    const auto height = static_cast<u64>(std::lround(page_.frame.height * pixels_per_point));
     for (const Colour colour : resample(raster, page_.x.span, page_.y.span, width, height)) {
       const Colour shown = ink(colour);
       for (const unsigned shift : {16U, 8U, 0U}) data_ += static_cast<char>(shown >> shift);
@@ -220,25 +273,26 @@ class ScratchFolder {
 
 }  // namespace
 
-std::string draw(const Figure& figure, const Style& style, std::string_view format) {
-  std::string picture = run_gnuplot(Script(figure, style, format).text(""));
-  if (picture.empty()) throw FileError("gnuplot drew nothing");
-  return picture;
+std::string draw(const Figure& figure, const Style& style, std::string_view format,
+                 const Job& job) {
+  const std::string script = Script(figure, style, format).text("", job);
+  return whole_picture(run_gnuplot(script), format);
 }
 
-LatexPicture draw_for_latex(const Figure& figure, const Style& style, const std::string& pdf_path) {
+LatexPicture draw_for_latex(const Figure& figure, const Style& style, const std::string& pdf_path,
+                            const Job& job) {
   if (!style.font.empty())
     throw UsageError("--font: in LaTeX the font is the document's, so give only a size");
   if (pdf_path.find_first_of("\\{}%#~^$&\"\n") != std::string::npos)
     throw UsageError("--output: LaTeX cannot include a file named {}", quote(pdf_path));
   const ScratchFolder folder;
   const std::string stem = folder.path() + "/picture";
-  run_gnuplot(Script(figure, style, "tex").text(stem + ".tex"));
-  LatexPicture picture{read_whole_file(stem + ".tex"), read_whole_file(stem + ".pdf")};
+  run_gnuplot(Script(figure, style, "tex").text(stem + ".tex", job));
+  LatexPicture picture{whole_picture(read_whole_file(stem + ".tex"), "tex"),
+                       whole_picture(read_whole_file(stem + ".pdf"), "pdf")};
   const size_t name = picture.latex.find(stem);
   const size_t start = picture.latex.rfind("\\includegraphics", name);
-  if (name == std::string::npos || start == std::string::npos ||
-      !trim(picture.pdf).ends_with("%%EOF"))
+  if (name == std::string::npos || start == std::string::npos)
     throw FileError("gnuplot could not write to {}", quote(folder.path()));
   const std::string command = picture.latex.substr(start, name - start);
   picture.latex.replace(start, name + stem.size() + 1 - start,

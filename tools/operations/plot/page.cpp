@@ -168,6 +168,7 @@ void Style::set_size(std::string_view typed) {
     throw UsageError(
         "--size: {} is not like 12, 12x8cm, 3.5in or 1200x900px, with sides from 2 to 60 cm",
         quote(typed));
+  is_sized = true;
   width = lengths[0];
   if (lengths.size() > 1) height = lengths[1];
 }

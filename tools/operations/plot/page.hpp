@@ -13,6 +13,7 @@ inline constexpr double kPixelsPerPoint = 100 / kPointsPerCm;
 struct Style {
   double width = 16 * kPointsPerCm;
   std::optional<double> height;  // by default, what the figure needs
+  bool is_sized = false;         // by the user
   std::string font;              // empty for the default
   double font_size = 11;
 

@@ -13,18 +13,25 @@ constexpr u64 kMostPlaneCells = 640;
 constexpr u64 kMostNumbered = 32;
 
 // Shows each run of a plane to a visitor, from several threads.
-using Runs = FunctionRef<void(FunctionRef<void(const SliceRun&)>)>;
+using Runs = FunctionRef<void(const Job&, FunctionRef<void(const SliceRun&)>)>;
 
-// Returns whether it had to shrink.
-bool lay_out(Figure& figure, const Slice& plane, const View& view) {
+// Makes the raster, if there is room for it, for so many CellSums over it, and for `held` bytes.
+// Returns the job for reading the table.
+Job lay_out(Figure& figure, const Slice& plane, const View& view, u64 sums, u64 held,
+            const Job& job) {
   figure.x = plane.axes()[0];
   figure.y = plane.axes()[1];
   const auto [shorter, longer] = std::minmax({figure.x.range.size(), figure.y.range.size()});
   figure.square = longer <= 2 * shorter;
-  const Raster& raster = figure.raster.emplace(Raster{view.bins(figure.x.range, kMostPlaneCells),
-                                                      view.bins(figure.y.range, kMostPlaneCells)});
-  return raster.x.length * raster.y.length > 1;
+  const Binning x = view.bins(figure.x.range, kMostPlaneCells);
+  const Binning y = view.bins(figure.y.range, kMostPlaneCells);
+  Job rest = plane.beside(
+      held + sums * CellSums::memory(x, y) + sizeof(Colour) * x.cells() * y.cells(), job);
+  figure.raster.emplace(Raster{x, y});
+  return rest;
 }
+
+bool is_shrunk(const Raster& raster) { return raster.x.length * raster.y.length > 1; }
 
 // In a shrunk picture a few P-positions would fade away, so each is drawn as a dot.
 class Dots {
@@ -60,19 +67,21 @@ struct ValueMeaning {
   std::string label;
   std::string if_missing;
   bool zero_is_p = false;
+  std::span<const u8> has_position;  // for each cell, or empty if that is not told apart
 };
 
-void heat_map(Figure& figure, const Slice& plane, Runs runs, const ValueMeaning& meaning,
+void heat_map(Figure& figure, const Slice& plane, Runs runs, u64 held, const ValueMeaning& meaning,
               const View& view, const Job& job) {
-  const bool shrunk = lay_out(figure, plane, view);
+  const Job rest = lay_out(figure, plane, view, 2, held, job);
   const Raster& raster = *figure.raster;
-  CellSums counts(raster.x, raster.y, job);
-  CellSums sums(raster.x, raster.y, job);
+  const bool shrunk = is_shrunk(raster);
+  CellSums counts(raster.x, raster.y);
+  CellSums sums(raster.x, raster.y);
   Dots dots(figure);
   std::mutex mutex;
   ColourScale scale{figure.palette.values, (shrunk ? "local mean of the " : "") + meaning.label,
                     view.logarithmic};
-  runs([&](const SliceRun& run) {
+  runs(rest, [&](const SliceRun& run) {
     CellSums::Strip all(counts, run.y, run.y + run.length);
     CellSums::Strip missing = all;
     CellSums::Strip sum = all;
@@ -107,7 +116,12 @@ void heat_map(Figure& figure, const Slice& plane, Runs runs, const ValueMeaning&
     figure.tint(figure.palette.p_among_values, "P-position",
                 [&](u64 cell) { return mean(cell) == 0; });
   if (shrunk && dots.are_few()) dots.draw(figure, figure.palette.p_among_values);
-  figure.tint(figure.palette.absent, meaning.if_missing, [&](u64 cell) { return !mean(cell); });
+  const auto is_void = [&](u64 cell) {
+    return !meaning.has_position.empty() && meaning.has_position[cell] == 0;
+  };
+  figure.tint(figure.palette.absent, meaning.if_missing,
+              [&](u64 cell) { return !mean(cell) && !is_void(cell); });
+  figure.tint(kWhite, "no position", [&](u64 cell) { return !mean(cell) && is_void(cell); });
 
   if (std::max(figure.x.range.size(), figure.y.range.size()) > kMostNumbered) return;
   for (u64 cell = 0; cell < raster.colours.size(); ++cell) {
@@ -137,18 +151,21 @@ void draw_values(Figure& figure, const Slice& plane, Column column, const std::s
                  const View& view, const Job& job) {
   heat_map(
       figure, plane,
-      [&](FunctionRef<void(const SliceRun&)> visit) { plane.for_each_run(column, job, visit); },
-      {label, "no value", column == Column::Grundy}, view, job);
+      [&](const Job& rest, FunctionRef<void(const SliceRun&)> visit) {
+        plane.for_each_run(column, rest, visit);
+      },
+      0, {label, "no value", column == Column::Grundy}, view, job);
 }
 
 void draw_outcomes(Figure& figure, const Slice& plane, const View& view, const Job& job) {
-  const bool shrunk = lay_out(figure, plane, view);
+  const Job rest = lay_out(figure, plane, view, 3, 0, job);
   const Raster& raster = *figure.raster;
-  CellSums all(raster.x, raster.y, job);
-  CellSums p(raster.x, raster.y, job);
-  CellSums draws(raster.x, raster.y, job);
+  const bool shrunk = is_shrunk(raster);
+  CellSums all(raster.x, raster.y);
+  CellSums p(raster.x, raster.y);
+  CellSums draws(raster.x, raster.y);
   Dots dots(figure);
-  plane.for_each_run(Column::Outcome, job, [&](const SliceRun& run) {
+  plane.for_each_run(Column::Outcome, rest, [&](const SliceRun& run) {
     CellSums::Strip whole(all, run.y, run.y + run.length);
     std::array<CellSums::Strip, 3> by_outcome = {whole, whole, whole};  // P, draws, absent
     whole.add_one_everywhere();
@@ -191,12 +208,13 @@ void draw_outcomes(Figure& figure, const Slice& plane, const View& view, const J
 void draw_third_entry(Figure& figure, const Slice& solid, const View& view, const Job& job) {
   const Interval x = solid.axes()[0].range;
   const Interval y = solid.axes()[1].range;
-  job.reserve(saturating_mul(8 * x.size(), y.size()), "the picture");
+  const u64 held = saturating_mul((sizeof(u32) + 1) * x.size(), y.size());
+  const Job rest = solid.beside(held, job);
   Values least;
   u32* entries = least.reset_as<u32>(x.size() * y.size());
   std::fill_n(entries, least.size(), kMissing);
   std::atomic<bool> several = false;
-  solid.for_each_p_position(job, [&](PositionView position) {
+  solid.for_each_position(true, rest, [&](PositionView position) {
     const std::atomic_ref entry(entries[(position[0] - x.low) * y.size() + position[1] - y.low]);
     const auto third = static_cast<u32>(std::min<u64>(position[2], kMissing - 1));
     u32 seen = entry;
@@ -204,15 +222,24 @@ void draw_third_entry(Figure& figure, const Slice& solid, const View& view, cons
     }
     if (seen != kMissing) several = true;
   });
-  const auto runs = [&](FunctionRef<void(const SliceRun&)> visit) {
+  const Binning columns = view.bins(x, kMostPlaneCells);
+  const Binning rows = view.bins(y, kMostPlaneCells);
+  std::vector<u8> has_position(solid.has_gaps() ? columns.cells() * rows.cells() : 0);
+  if (solid.has_gaps()) {
+    solid.for_each_position(false, rest, [&](PositionView position) {
+      const u64 cell = rows.cell_of(position[1]) * columns.cells() + columns.cell_of(position[0]);
+      std::atomic_ref(has_position[cell]).store(1, std::memory_order_relaxed);
+    });
+  }
+  const auto runs = [&](const Job&, FunctionRef<void(const SliceRun&)> visit) {
     parallel_for(x.size(), [&](u64 i) {
       visit({x.low + i, y.low, y.size(), least, i * y.size()});
     });
   };
   const std::string& third = solid.axes()[2].label;
-  heat_map(figure, solid, runs,
+  heat_map(figure, solid, runs, held,
            {several ? "least " + third + " of a P-position" : third + " of the P-position",
-            "no P-position"},
+            "no P-position", false, has_position},
            view, job);
 }
 

@@ -32,9 +32,8 @@ std::vector<std::vector<Overlap>> overlaps(const Binning& bins, std::array<doubl
 
 }  // namespace
 
-Spread::Spread(Binning bins, const Job& job) : bins_(bins) {
+Spread::Spread(Binning bins) : bins_(bins) {
   constexpr double kDeviation = 0.8;  // in cells
-  job.reserve(4 * sizeof(Weights) * bins.length, "the picture");
   before_.resize(bins.length + 1);
   if (bins.length == 1) before_[1][kReach] = 1;
   for (u64 place = 0; place < bins.length && bins.length > 1; ++place) {
@@ -60,10 +59,14 @@ void CellSums::Strip::add_one_everywhere() {
     add_to(from, std::min(end_, y_.bins().start(cell + 1)), 1);
 }
 
-CellSums::CellSums(const Binning& x, const Binning& y, const Job& job)
-    : x_(x, job), y_(y, job), height_(y.cells() + 2 * Spread::kReach), locks_(x.cells()) {
-  job.reserve(40 * x.cells() * height_, "the picture");
+CellSums::CellSums(const Binning& x, const Binning& y)
+    : x_(x), y_(y), height_(y.cells() + 2 * Spread::kReach), locks_(x.cells()) {
   sums_.resize(x.cells() * height_);
+}
+
+u64 CellSums::memory(const Binning& x, const Binning& y) {
+  return sizeof(Spread::Weights) * (x.length + y.length) +
+         x.cells() * (sizeof(std::mutex) + sizeof(double) * (y.cells() + 2 * Spread::kReach));
 }
 
 void CellSums::add(u64 x, const Strip& strip) {
@@ -84,6 +87,7 @@ std::vector<Colour> resample(const Raster& raster, std::array<double, 2> x, std:
                              u64 width, u64 height) {
   const auto columns = overlaps(raster.x, x, width);
   std::vector<Colour> pixels;
+  pixels.reserve(width * height);
   for (const std::vector<Overlap>& rows : overlaps(raster.y, y, height)) {
     for (const std::vector<Overlap>& across : columns) {
       std::array<double, 3> ink{};

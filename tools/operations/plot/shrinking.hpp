@@ -7,7 +7,6 @@
 
 #include <mutex>
 
-#include "solver/support/job.hpp"
 #include "tools/operations/plot/figure.hpp"
 
 namespace retronim {
@@ -17,7 +16,7 @@ class Spread {
   static constexpr u64 kReach = 3;  // in cells, to either side
   using Weights = std::array<double, 2 * kReach + 1>;
 
-  Spread(Binning bins, const Job& job);
+  explicit Spread(Binning bins);
 
   const Binning& bins() const { return bins_; }
 
@@ -65,7 +64,10 @@ class CellSums {
     std::vector<double> sums_;
   };
 
-  CellSums(const Binning& x, const Binning& y, const Job& job);
+  CellSums(const Binning& x, const Binning& y);
+
+  // In bytes.
+  static u64 memory(const Binning& x, const Binning& y);
 
   // May be called from several threads at once.
   void add(u64 x, const Strip& strip);

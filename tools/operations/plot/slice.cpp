@@ -33,6 +33,15 @@ Slice::Slice(const Table& table, const View& view, size_t most_axes) : table_(ta
   std::ranges::sort(fixed_);
 }
 
+Job Slice::beside(u64 held, const Job& job) const {
+  const u64 one_reader = 40 * table_.layout().capacity();  // as in scan_table()
+  const u64 least = with_program(saturating_add(held, one_reader));
+  job.reserve(least, "the picture");
+  Job rest = job;
+  rest.memory -= least - one_reader;
+  return rest;
+}
+
 void Slice::scan(Column column, const Job& job, FunctionRef<void(const Block&)> visit) const {
   const Space& space = table_.space();
   Position low;
@@ -58,14 +67,16 @@ void Slice::for_each_run(Column column, const Job& job,
   });
 }
 
-void Slice::for_each_p_position(const Job& job, PositionSink visit) const {
+void Slice::for_each_position(bool only_p, const Job& job, PositionSink visit) const {
   const bool sorted = table_.space().request().sorted;
   const auto within = [](u64 entry, Interval range) {
     return range.low <= entry && entry <= range.high;
   };
   scan(Column::Outcome, job, [&](const Block& block) {
     Position entries;
-    retronim::for_each_p_position(table_.space(), block, [&](PositionView position) {
+    std::vector<u32> chosen;
+    only_p ? choose_p_positions(block, chosen) : choose_positions(block, nullptr, chosen);
+    table_.space().for_each(block.first, chosen, [&](Index, PositionView position) {
       entries.clear();
       if (sorted) {
         std::ranges::set_difference(position, fixed_, std::back_inserter(entries));

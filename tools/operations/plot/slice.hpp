@@ -28,11 +28,18 @@ class Slice {
   // ", c = 5, d = 0", or "" if nothing is fixed.
   const std::string& description() const { return description_; }
 
+  // Whether the table has entries that are no positions of the game.
+  bool has_gaps() const { return table_.summary().positions < table_.space().size(); }
+
+  // Reserves `held` bytes for a picture. Returns the job with what they leave for reading the
+  // table.
+  Job beside(u64 held, const Job& job) const;
+
   // In parallel, and in any order. On a line, y is 0.
   void for_each_run(Column column, const Job& job, FunctionRef<void(const SliceRun&)> visit) const;
 
-  // Gives the entries along the axes of each P-position, in parallel and in any order.
-  void for_each_p_position(const Job& job, PositionSink visit) const;
+  // Gives the entries along the axes of each position, in parallel and in any order.
+  void for_each_position(bool only_p, const Job& job, PositionSink visit) const;
 
  private:
   void scan(Column column, const Job& job, FunctionRef<void(const Block&)> visit) const;

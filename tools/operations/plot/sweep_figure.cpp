@@ -162,8 +162,11 @@ void draw_map(Figure& figure, const Samples& samples, const std::string& label, 
   figure.y = y.axis;
   const auto [shorter, longer] = std::minmax({x.axis.range.size(), y.axis.range.size()});
   figure.square = longer <= 2 * shorter;
-  const Raster& raster = figure.raster.emplace(
-      Raster{view.bins(x.axis.range, kMostSweepCells), view.bins(y.axis.range, kMostSweepCells)});
+  const Binning columns = view.bins(x.axis.range, kMostSweepCells);
+  const Binning rows = view.bins(y.axis.range, kMostSweepCells);
+  job.reserve(with_program(40 * columns.cells() * rows.cells() + 24 * samples.rows.size()),
+              "the picture");
+  const Raster& raster = figure.raster.emplace(Raster{columns, rows});
 
   struct Cell {
     double sum = 0;
@@ -171,7 +174,6 @@ void draw_map(Figure& figure, const Samples& samples, const std::string& label, 
     u32 results = 0;
     u32 word = 0;
   };
-  job.reserve(40 * raster.colours.size(), "the picture");
   std::vector<Cell> cells(raster.colours.size());
   const std::vector<std::string>& results = samples.words[2].list();
   for (const auto& [across, up, result] : samples.rows) {
@@ -205,11 +207,15 @@ void draw_map(Figure& figure, const Samples& samples, const std::string& label, 
               [&](u64 i) { return cells[i].jobs > 0 && cells[i].results == 0; });
 }
 
-// The game, if it comes before the options, and its convention.
+// The game, if it comes before the options, its settings and its convention.
 std::string title_of(std::span<const std::string> command) {
   const bool has_game = command.size() > 1 && !command[1].starts_with('-');
-  const bool misere = std::ranges::count(command, "--misere") > 0;
-  return one_line(command[has_game ? 1 : 0], 60) + (misere ? ", misère play" : "");
+  std::string title = one_line(command[has_game ? 1 : 0], 60);
+  for (size_t i = 1; i < command.size(); ++i) {
+    if (command[i - 1] == "--set") title += " --set " + command[i];
+    if (command[i].starts_with("--set=")) title += " --set " + command[i].substr(6);
+  }
+  return title + (std::ranges::count(command, "--misere") > 0 ? ", misère play" : "");
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "solver/games/full_name.hpp"
 #include "solver/study/statistics.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
@@ -35,13 +36,17 @@ void for_each_value(const Slice& line, Column column, const Job& job, const Visi
 // For each stretch of heaps, the share of them that has each value.
 void shade_values(Figure& figure, const Slice& line, Column column, const View& view,
                   const Job& job) {
-  const Raster& raster = figure.raster.emplace(Raster{
-      view.bins(figure.x.range, kMostHeapCells), view.bins(figure.y.range, kMostHeapCells / 2)});
+  const Binning x = view.bins(figure.x.range, kMostHeapCells);
+  const Binning y = view.bins(figure.y.range, kMostHeapCells / 2);
 
   // The heaps run along the strips. The last row of values counts them all.
-  const u64 rows = raster.y.cells();
-  CellSums sums({{0, rows}, rows + 1}, raster.x, job);
-  line.for_each_run(column, job, [&](const SliceRun& run) {
+  const u64 rows = y.cells();
+  const Binning counted({0, rows}, rows + 1);
+  const Job rest =
+      line.beside(CellSums::memory(counted, x) + sizeof(Colour) * x.cells() * rows, job);
+  const Raster& raster = figure.raster.emplace(Raster{x, y});
+  CellSums sums(counted, x);
+  line.for_each_run(column, rest, [&](const SliceRun& run) {
     std::map<u64, CellSums::Strip> strips;
     const auto strip = [&](u64 row) -> CellSums::Strip& {
       return strips.try_emplace(row, sums, run.x, run.x + run.length).first->second;
@@ -116,21 +121,30 @@ void draw_bars(Figure& figure, const Axis& x, const std::string& label, u64 widt
 void p_positions_on_line(Figure& figure, const Slice& line, const View& view, const Job& job) {
   refuse_pixels(view);
   const Binning bins(line.axes()[0].range, kMostBars);
-  CellSums sums({{0, 1}, 2}, bins, job);  // of all heaps, and of those that are P
-  line.for_each_run(Column::Outcome, job, [&](const SliceRun& run) {
+  const Binning kinds({0, 2}, 3);  // all heaps, those that are P, and those that are no position
+  const Job rest = line.beside(CellSums::memory(kinds, bins), job);
+  CellSums sums(kinds, bins);
+  line.for_each_run(Column::Outcome, rest, [&](const SliceRun& run) {
     CellSums::Strip all(sums, run.x, run.x + run.length);
     CellSums::Strip p = all;
+    CellSums::Strip absent = all;
     all.add_one_everywhere();
     for (u64 i = 0; i < run.length; ++i) {
-      if (static_cast<Outcome>(run.values[run.at + i]) == Outcome::P) p.add(run.x + i, 1);
+      const auto outcome = static_cast<Outcome>(run.values[run.at + i]);
+      if (outcome == Outcome::P) p.add(run.x + i, 1);
+      if (outcome == Outcome::NotAPosition) absent.add(run.x + i, 1);
     }
     sums.add(0, all);
     sums.add(1, p);
+    sums.add(2, absent);
   });
   for (u64 cell = 0; cell < bins.cells(); ++cell) {
+    const double positions = sums.at(0, cell) - sums.at(2, cell);
+    if (positions == 0) continue;
     figure.points.push_back({static_cast<double>(2 * bins.start(cell) + bins.length - 1) / 2,
-                             (bins.length == 1 ? 1 : 100) * sums.at(1, cell) / sums.at(0, cell)});
+                             (bins.length == 1 ? 1 : 100) * sums.at(1, cell) / positions});
   }
+  if (figure.points.empty()) figure.key.emplace_back(kWhite, "no position");
   draw_bars(figure, line.axes()[0],
             bins.length == 1 ? "P-position" : "local share of P-positions (%)", bins.length, view);
 }
@@ -159,7 +173,7 @@ Figure table_figure(const Table& table, std::optional<Column> values, const View
   const Problem& problem = table.problem();
   const Column column = values.value_or(most_telling(table.columns()));
   table.require(column);
-  Figure figure{Palette::of(view.grey), one_line(problem.game->name(), 60)};
+  Figure figure{Palette::of(view.grey), full_name(*problem.game, 60)};
   figure.title += problem.blocks                 ? fmt::format(", {} blocked", *problem.blocks)
                   : problem.play == Play::Misere ? ", misère play"
                                                  : ", normal play";

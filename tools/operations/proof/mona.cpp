@@ -224,7 +224,7 @@ std::string mona_text(const Proof& proof) {
   out.text = fmt::format(
       "# {}: the automaton has just the {}.\n"
       "# Play ends, so only one set obeys the last sentence. X0, X1, .. are the coordinates.\n{}\n",
-      one_line(subject.description()), subject.positions(), kArithmetic);
+      subject.description(), subject.positions(), kArithmetic);
   const std::string valid = out.preimage("valid", game.valid, out.define("anything", "true"));
   const std::string lost = out.here(out.preimage("lost", game.lost, valid));
   std::string won = out.here(out.preimage("won", game.won, valid));

@@ -2,14 +2,12 @@
 
 #include <set>
 
-#include "solver/study/digest.hpp"
 #include "solver/study/scan.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
 #include "storage/formats/hdf5_file.hpp"
 #include "storage/io/file.hpp"
-#include "tools/operations/text/amount_files.hpp"
-#include "tools/operations/text/sum_terms.hpp"
+#include "tools/operations/sweep/job_files.hpp"
 #include "tools/operations/text/text_input.hpp"
 
 namespace retronim {
@@ -41,32 +39,6 @@ std::string_view stray_name(std::string_view inside, bool in_formula) {
       return name;
   }
   return "";
-}
-
-// The files that a word names, and whose text decides the job: rules, amounts, a formula, an
-// automaton or published data.
-std::vector<std::string> files_named(std::string_view word, std::string_view before,
-                                     FunctionRef<bool(const std::string&)> is_text) {
-  if (const size_t equals = word.find('='); word.starts_with("--") && equals < word.size()) {
-    before = word.substr(0, equals);
-    word.remove_prefix(equals + 1);
-  }
-  if (word.starts_with('@')) return {std::string(word.substr(1))};
-  if (before == "--guess" || (before == "--against" && is_text(std::string(word))))
-    return {std::string(word)};
-  std::vector<std::string> paths;
-  const auto add_game = [&](std::string_view game) {
-    if (lower_case(game).ends_with(".lua")) paths.emplace_back(game);
-    for (const std::string_view file : amount_files(game)) {
-      if (is_text(std::string(file))) paths.emplace_back(file);  // else that job alone fails
-    }
-  };
-  if (!resembles_sum(word)) {
-    add_game(word);
-    return paths;
-  }
-  for (const std::string_view term : terms_of_sum(word)) add_game(game_of_term(term));
-  return paths;
 }
 
 }  // namespace
@@ -153,15 +125,14 @@ bool Family::may_repeat() const {
 void Family::identify(SweepJob& job) {
   std::string description;
   std::string_view before;
-  const auto is_text = [&](const std::string& path) {
-    return plan_.files.contains(path) || (!recorded_ && file_exists(path) && !is_hdf5_file(path));
+  const auto is_table = [&](const std::string& path) {
+    return plan_.files.contains(path) || (!recorded_ && is_hdf5_file(path));
   };
   for (const std::string& word : job.words) {
     description.append(word).push_back('\0');
-    for (const std::string& path : files_named(word, std::exchange(before, word), is_text)) {
-      if (!recorded_ && !plan_.files.contains(path))
-        plan_.files[path] = hash_text(read_text_file(path));
-      description += plan_.files[path];
+    for (const NamedFile& file : files_named(word, std::exchange(before, word), is_table)) {
+      if (!recorded_ && !plan_.files.contains(file.path)) plan_.files[file.path] = version_of(file);
+      description += plan_.files[file.path];
     }
   }
   job.key = JobKey::of(description);

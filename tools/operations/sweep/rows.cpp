@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "solver/study/digest.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
+#include "tools/operations/sweep/job_files.hpp"
 #include "tools/operations/text/text_input.hpp"
 
 namespace retronim {
@@ -24,7 +24,7 @@ void visit_cells(const Json& object, const std::string& prefix,
   }
 }
 
-// For each file of Lua, the hash of the version whose results count: the one on the disk if a sweep
+// For each file that jobs read, the version whose results count: the one on the disk if a sweep
 // has run it, and else the latest that one has.
 std::map<std::string, std::string> current_versions(std::span<const SweepPlan> plans,
                                                     const Job& job) {
@@ -34,7 +34,7 @@ std::map<std::string, std::string> current_versions(std::span<const SweepPlan> p
     std::string on_disk;
     try {
       if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) continue;
-      on_disk = hash_text(read_text_file(path));
+      on_disk = version_of({path});
     } catch (const Error&) {
       continue;
     }
@@ -78,7 +78,9 @@ SweepRows::SweepRows(const std::string& folder, const Job& job)
   std::vector<SweepPlan> plans = recorded_plans(folder);
   const std::map<std::string, std::string> versions = current_versions(plans, job);
   for (SweepPlan& plan : plans) {
-    for (auto& [path, hash] : plan.files) hash = path == "--where" ? hash : versions.at(path);
+    for (const auto& [path, hash] : versions) {
+      if (path != "--where") plan.files[path] = hash;
+    }
     families_.push_back(std::make_unique<Family>(std::move(plan), true));
   }
   std::ranges::stable_sort(families_, std::greater(), &Family::combinations);

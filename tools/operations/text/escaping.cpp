@@ -1,45 +1,34 @@
 #include "tools/operations/text/escaping.hpp"
 
-#include <vector>
+#include <nlohmann/json.hpp>
 
 #include "solver/support/format.hpp"
 #include "solver/support/text.hpp"
 
 namespace retronim {
-namespace {
-
-std::string enclosed(std::string_view text, char mark, std::string_view inner_mark) {
-  std::string out(1, mark);
-  for (const char c : text) out += c == mark ? inner_mark : std::string_view(&c, 1);
-  return out + mark;
-}
-
-}  // namespace
-
-std::string shell_word(std::string_view text) {
-  const bool plain = lower_case(text).find_first_not_of(
-                         "abcdefghijklmnopqrstuvwxyz0123456789_-+=%/.,:@") == std::string::npos;
-  return plain && !text.empty() ? std::string(text) : enclosed(text, '\'', "'\\''");
-}
-
-std::string shell_line(std::span<const std::string> words) {
-  std::vector<std::string> quoted;
-  for (const std::string& word : words) quoted.push_back(shell_word(word));
-  return join(quoted, " ");
+std::string printable(std::string_view text) {
+  using nlohmann::json;
+  return json::parse(
+             json(one_line(text, kHuge)).dump(-1, ' ', false, json::error_handler_t::replace))
+      .get<std::string>();
 }
 
 std::string csv_cell(std::string_view text) {
   const std::string safe = (text.find_first_of("=+-@\t\r") == 0 ? "'" : "") + std::string(text);
-  return safe.find_first_of(",;\"\n\r") == std::string::npos ? safe : enclosed(safe, '"', "\"\"");
+  if (safe.find_first_of(",;\"\n\r") == std::string::npos) return safe;
+  std::string out = "\"";
+  for (const char c : safe) out.append(c == '"' ? 2 : 1, c);
+  return out + '"';
 }
 
 // In octal, since gnuplot runs what stands in backquotes, and expands @names, before it reads this.
+// After a leading 0 it takes three more digits, so all three must be there.
 std::string gnuplot_text(std::string_view text) {
   std::string out = "\"";
   for (const char c : text) {
     const bool special =
         static_cast<u8>(c) < ' ' || std::string_view("\"'`@\\#;").find(c) != std::string_view::npos;
-    out += special ? fmt::format("\\{:03o}", static_cast<u8>(c)) : std::string(1, c);
+    out += special ? fmt::format("\\0{:03o}", static_cast<u8>(c)) : std::string(1, c);
   }
   return out + "\"";
 }

@@ -1,13 +1,14 @@
 // Users' text inside other languages, where it must stay text.
 #pragma once
 
-#include <span>
 #include <string>
+
+#include "solver/support/shell.hpp"
 
 namespace retronim {
 
-std::string shell_word(std::string_view text);
-std::string shell_line(std::span<const std::string> words);
+// One line of valid UTF-8.
+std::string printable(std::string_view text);
 
 // A text that a spreadsheet would take for a formula gets an apostrophe in front.
 std::string csv_cell(std::string_view text);
