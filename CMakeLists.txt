@@ -51,7 +51,7 @@ find_package(nlohmann_json 3.10 REQUIRED)
 
 # The sources of one folder are compiled together, since most of a file's time goes on the same
 # headers. So their private names must differ. Highway's kernels stay alone, as each includes itself,
-# and so does the use of oneTBB, which a benchmark replaces.
+# and so does the use of oneTBB, which a benchmark and the test for races replace.
 function(group_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${RETRONIM_UNITY} UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS ARGN)

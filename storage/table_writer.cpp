@@ -118,7 +118,9 @@ Summary write_table(Tabulation& tabulation, const Destination& destination, cons
   if (!exchange.leads()) return follow(tabulation, !destination.path.empty(), job, policy);
 
   const std::string path = check_output_path(destination.path, destination.force);
-  tabulation.start(job);
+  Job starting = job;
+  if (policy != nullptr && exchange.ranks() == 1) starting.should_pause = policy->interrupted;
+  tabulation.start(starting);
   std::optional<Checkpoint> checkpoint;
   if (policy != nullptr) {
     CheckpointPolicy joint = *policy;

@@ -2,12 +2,27 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/plain_parallel\\.cpp$")
 add_executable(retronim_tests ${sources})
 group_by_folder(retronim_tests ${sources})
 target_include_directories(retronim_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(retronim_tests PRIVATE retronim_cli retronim_storage GTest::gtest_main)
 target_compile_definitions(retronim_tests PRIVATE RETRONIM_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 gtest_discover_tests(retronim_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+
+# The engines' tests alone, for ThreadSanitizer. plain_parallel.cpp takes the place of the library's
+# own parallel.cpp. Of storage, only the checkpoint is compiled.
+set(sources helpers.cpp ranks.cpp storage/checkpoint_test.cpp ../storage/io/checkpoint.cpp
+            ../storage/io/claim.cpp ../storage/io/file.cpp)
+foreach(name blocks declared lines random_games ranks rule_file sequence)
+  list(APPEND sources solver/${name}_test.cpp)
+endforeach()
+list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+add_executable(retronim_races EXCLUDE_FROM_ALL ${sources} races/plain_parallel.cpp)
+group_by_folder(retronim_races ${sources})
+target_include_directories(retronim_races PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}
+                           ${PROJECT_BINARY_DIR}/include/storage)
+target_link_libraries(retronim_races PRIVATE retronim_solver GTest::gtest_main)
 
 if(RETRONIM_FUZZ)
   add_executable(retronim_fuzz fuzz/parsers.cpp helpers.cpp)

@@ -2,8 +2,12 @@
 
 #include <fcntl.h>
 
+#include <array>
+#include <atomic>
+#include <cstring>
 #include <utility>
 
+#include "solver/engines/step_length.hpp"
 #include "solver/study/digest.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
@@ -14,41 +18,123 @@ namespace retronim {
 namespace {
 
 // Raise it whenever an engine changes what it saves.
-constexpr int kLayout = 3;
+constexpr int kLayout = 4;
 
 constexpr u64 kHashLength = 32;
 constexpr u64 kPiece = u64{1} << 20;
 
+// The state is a series of runs: this heading, and then the plain bytes.
+struct Run {
+  u32 zeros = 0;
+  u32 plain = 0;
+};
+
+// The length of the pairs of words at the start that are zero, or else of those that are not.
+u32 leading_blocks(std::span<const u8> bytes, bool of_zeros) {
+  std::array<u64, 2> block{};
+  u32 at = 0;
+  for (; at + sizeof block <= bytes.size(); at += sizeof block) {
+    std::memcpy(block.data(), bytes.data() + at, sizeof block);
+    if (((block[0] | block[1]) == 0) != of_zeros) return at;
+  }
+  return of_zeros ? at : static_cast<u32>(bytes.size());  // what is left over counts as plain
+}
+
 // A failed write shows only in finish(), since other ranks may be in the middle of sending their
 // part.
-class FileArchive : public Archive {
+class StateWriter : public Archive {
  public:
-  FileArchive(const File& file, bool loading) : file_(file), loading_(loading) {}
+  StateWriter(const File& file, std::string_view job_hash)
+      : file_(file), pending_(job_hash.begin(), job_hash.end()) {}
 
-  bool loading() const override { return loading_; }
+  bool loading() const override { return false; }
 
   void bytes(void* data, u64 size) override {
-    const std::span<u8> span(static_cast<u8*>(data), size);
-    try {
-      if (!failure_) loading_ ? file_.read_at(end_, span) : file_.write_at(end_, span);
-    } catch (const FileError&) {
-      if (loading_) throw;
-      failure_ = std::current_exception();
+    for (std::span<const u8> rest(static_cast<const u8*>(data), size); !rest.empty();) {
+      const auto piece = rest.first(std::min<u64>(kPiece, rest.size()));
+      Run run{leading_blocks(piece, true)};
+      run.plain = leading_blocks(piece.subspan(run.zeros), false);
+      append(&run, sizeof run);
+      append(piece.data() + run.zeros, run.plain);
+      rest = rest.subspan(run.zeros + run.plain);
+      if (pending_.size() >= kPiece) flush();
     }
-    end_ += size;
+  }
+
+  void append(const void* data, u64 size) {
+    const auto* first = static_cast<const u8*>(data);
+    pending_.insert(pending_.end(), first, first + size);
   }
 
   // Returns the size.
-  u64 finish() const {
+  u64 finish() {
+    flush();
     if (failure_) std::rethrow_exception(failure_);
     return end_;
   }
 
  private:
+  void flush() {
+    try {
+      if (!failure_) file_.write_at(end_, pending_);
+    } catch (const FileError&) {
+      failure_ = std::current_exception();
+    }
+    end_ += pending_.size();
+    pending_.clear();
+  }
+
   const File& file_;
-  bool loading_;
+  std::vector<u8> pending_;
   u64 end_ = 0;
   std::exception_ptr failure_;
+};
+
+// The state may be asked for in other pieces than it was written in.
+class StateReader : public Archive {
+ public:
+  explicit StateReader(const File& file) : file_(file) {}
+
+  bool loading() const override { return true; }
+
+  void bytes(void* data, u64 size) override {
+    for (std::span<u8> rest(static_cast<u8*>(data), size); !rest.empty();) {
+      if (run_.zeros == 0 && run_.plain == 0) read({reinterpret_cast<u8*>(&run_), sizeof run_});
+      const bool is_plain = run_.zeros == 0;
+      u32& left = is_plain ? run_.plain : run_.zeros;
+      const std::span<u8> part = rest.first(std::min<u64>(left, rest.size()));
+      if (is_plain) {
+        read(part);
+      } else {  // a fresh page costs no memory while it is only read
+        std::ranges::fill(part.subspan(leading_blocks(part, true)), 0);
+      }
+      left -= static_cast<u32>(part.size());
+      rest = rest.subspan(part.size());
+    }
+  }
+
+ private:
+  void read(std::span<u8> out) {
+    while (!out.empty()) {
+      if (unread_.empty()) {
+        // At the end of the file this asks for a byte too many, which is an error.
+        piece_.resize(std::clamp<u64>(file_.size() - end_, 1, kPiece));
+        file_.read_at(end_, piece_);
+        end_ += piece_.size();
+        unread_ = piece_;
+      }
+      const u64 size = std::min(out.size(), unread_.size());
+      std::memcpy(out.data(), unread_.data(), size);
+      out = out.subspan(size);
+      unread_ = unread_.subspan(size);
+    }
+  }
+
+  const File& file_;
+  u64 end_ = kHashLength;
+  std::vector<u8> piece_;
+  std::span<const u8> unread_;  // of the piece
+  Run run_;                     // what is left of it
 };
 
 u64 checksum_of(const File& file, u64 size) {
@@ -74,7 +160,7 @@ std::string job_of(const std::string& path) {
   if (!file_exists(path)) return "";
   const File file(path, O_RDONLY);
   std::string hash(file.size() > kHashLength ? kHashLength : 0, ' ');
-  FileArchive(file, true).array(hash.data(), hash.size());
+  file.read_at(0, {reinterpret_cast<u8*>(hash.data()), hash.size()});
   return hash;
 }
 
@@ -141,8 +227,7 @@ bool Checkpoint::restore(State state) {
   try {
     const File file(path_, O_RDONLY);
     if (is_whole(file) && job_of(path_) == job_hash_) {
-      FileArchive archive(file, true);
-      archive.array(job_hash_.data(), job_hash_.size());
+      StateReader archive(file);
       state(archive);
       return holds_work_ = true;
     }
@@ -154,21 +239,25 @@ bool Checkpoint::restore(State state) {
   return false;
 }
 
-bool Checkpoint::is_due() const {
-  return policy_.interrupted() || since_saved_.seconds() >= policy_.every_seconds;
+bool Checkpoint::is_due() {
+  double interval = policy_.every_seconds;
+  if (std::exchange(since_step_, {}).seconds() > kLongStepSeconds &&
+      interval <= CheckpointPolicy().every_seconds)
+    interval = std::min(interval, std::max(10.0, 30 * seconds_to_save_));
+  return policy_.interrupted() || since_saved_.seconds() >= interval;
 }
 
 void Checkpoint::save(State state) {
+  const Stopwatch saving;
   const std::string temporary = path_ + ".partial";
   try {
     File file(temporary, O_RDWR | O_CREAT | O_NOFOLLOW, path_);
     if (file.try_lock() && file.is_at(temporary)) {  // else a twin of this job is saving the same
       file.truncate(0);
-      FileArchive archive(file, false);
-      archive.array(job_hash_.data(), job_hash_.size());
+      StateWriter archive(file, job_hash_);
       state(archive);
-      u64 sum = checksum_of(file, archive.finish());
-      archive.value(sum);
+      const u64 sum = checksum_of(file, archive.finish());
+      archive.append(&sum, sizeof sum);
       archive.finish();
       publish_file(temporary, path_);
     }
@@ -182,7 +271,8 @@ void Checkpoint::save(State state) {
     discard_file(temporary);
     throw;
   }
-  since_saved_ = Stopwatch();
+  seconds_to_save_ = saving.seconds();
+  since_saved_ = since_step_ = Stopwatch();
   if (policy_.interrupted())
     throw Saved("stopped; the work is in {}, and the same command continues it", quote(path_));
 }
@@ -202,9 +292,12 @@ void Checkpoint::drive(State state, FunctionRef<void(const Job&)> work) {
   // Each call gets past one more question than the last, so the work ends however often it is
   // saved.
   for (u64 grace = 1;; ++grace) {
+    std::atomic<u64> asked = 0;
     Job pausing = job_;
-    pausing.should_stop = [&, asked = u64{0}]() mutable {
-      return job_.should_stop() || policy_.interrupted() || (++asked > grace && is_due());
+    pausing.should_stop = [&] {
+      // Counting only once a save is due keeps the threads off a shared word until then.
+      return job_.should_stop() || policy_.interrupted() ||
+             (since_saved_.seconds() >= policy_.every_seconds && ++asked > grace);
     };
     try {
       return work(pausing);

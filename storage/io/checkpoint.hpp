@@ -1,7 +1,8 @@
 // Saves the state of any long computation, and restores it for the same job.
 //
-// The file holds a hash of the job's description, the state, and a checksum of both. It is written
-// under another name and renamed, so the last one is whole whenever the process is killed.
+// The file holds a hash of the job's description, the state, and a checksum of both. Runs of zeros
+// are only counted, so the part of an array that the work has not reached takes no room. It is
+// written under another name and renamed, so the last one is whole whenever the process is killed.
 #pragma once
 
 #include <string>
@@ -36,7 +37,9 @@ class Checkpoint {
   // provided that it has changed nothing yet.
   bool restore(State state);
 
-  bool is_due() const;
+  // To be asked after each step. A signal does not wait for a long step, but gives it up; so while
+  // steps are long, a save is due as often as it costs little beside them.
+  bool is_due();
 
   // Throws Saved afterward if the work has been interrupted.
   void save(State state);
@@ -60,6 +63,8 @@ class Checkpoint {
   CheckpointPolicy policy_;
   Job job_;
   Stopwatch since_saved_;
+  Stopwatch since_step_;
+  double seconds_to_save_ = 0;
   bool holds_work_ = false;
 };
 

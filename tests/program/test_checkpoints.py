@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from driver import ROOT, one, refusal, run, solve, start, wait_for
+from driver import PROGRESS, ROOT, one, refusal, run, solve, start, wait_for
 
 
 def interrupt(line, sent=signal.SIGTERM):
@@ -26,6 +26,7 @@ def interrupt(line, sent=signal.SIGTERM):
     ("poker --heaps 2 --total 75", signal.SIGKILL),
     ("0.6 --max 1e5", signal.SIGTERM),
     (f"'{ROOT}/docs/examples/shared_bag.lua' --max 44 --set total=25", signal.SIGTERM),
+    (f"'{ROOT}/docs/examples/chomp3.lua' --max 250 --values outcome", signal.SIGTERM),
 ])
 def test_a_stopped_solve_continues_to_the_same_bytes(job, sent):
     solve(job, "whole.h5")
@@ -34,6 +35,27 @@ def test_a_stopped_solve_continues_to_the_same_bytes(job, sent):
     assert "afresh" not in run(f"solve {job} -o t.h5 --threads 3").stderr
     assert Path("t.h5").read_bytes() == Path("whole.h5").read_bytes()
     assert sorted(os.listdir()) == ["t.h5", "whole.h5"]
+
+
+@pytest.mark.parametrize("job", ["chomp3.lua --max 1000 --values outcome",
+                                 "chomp3.lua --max 300 --block 1", "euclid.lua --max 5000"])
+def test_a_checkpoint_holds_only_the_work_that_is_done(job):
+    # Each has over 100 MB of state, and has filled little of it.
+    interrupt(f"solve '{ROOT}/docs/examples/'{job} -o t.h5")
+    assert Path("t.h5.checkpoint").stat().st_size < 20e6
+
+
+def test_a_step_that_cannot_be_cut_shows_progress_and_is_given_up():
+    # The first row is all P-positions, which have 2e9 parents.
+    Path("r.lua").write_text('return { coordinates = { "a", "b" }, moves = {'
+                             '"a - k, b for k if 1 <= k <= b", "a, b - k for k if 1 <= k <= a" } }')
+    with start("solve r.lua --max 60000 --values outcome -o t.h5 --threads 1") as child:
+        try:
+            assert PROGRESS.match(child.stderr.readline())
+            child.send_signal(signal.SIGTERM)
+            assert child.wait(60) == 75 and "long step" in child.stderr.read()
+        finally:
+            child.kill()
 
 
 JOB = "solve nim --heaps 3 --max 300 -o t.h5"

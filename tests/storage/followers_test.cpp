@@ -15,7 +15,7 @@ struct Writing {
   // One rank is interrupted after that many steps.
   std::string on(u64 ranks, unsigned threads, u64 interrupted_rank = 0, u64 steps = kHuge) {
     return on_ranks(ranks, threads, [&](Exchange& exchange) {
-      u64 done = 0;
+      std::atomic<u64> done = 0;
       Job job;
       job.progress = [&](u64, u64) { ++done; };
       CheckpointPolicy policy;

@@ -1,12 +1,14 @@
 #include "solver/engines/graph/unordered.hpp"
 
 #include <atomic>
+#include <ctime>
 #include <unordered_set>
 
 #include "solver/engines/box_tiles.hpp"
 #include "solver/engines/graph/cycles.hpp"
 #include "solver/engines/graph/reversed_graph.hpp"
 #include "solver/engines/liking.hpp"
+#include "solver/engines/step_length.hpp"
 
 namespace retronim {
 namespace {
@@ -54,7 +56,7 @@ class UnorderedEngine : public Engine {
     if (!knows_standings_) find_standings(job);
     if (!cycles_) {
       try {
-        sweep((u64{1} << 17) * thread_count(), job);
+        sweep(length_.next((u64{1} << 17) * thread_count(), *task_.exchange), job);
         return with_absent({});
       } catch (const CycleFound& cycle) {
         check_cycle(game_, task_, has_parts_, graph_->position_at(cycle.through));
@@ -71,6 +73,7 @@ class UnorderedEngine : public Engine {
     if (has_cycles) check_cycle(game_, task_, false, {});
     if (has_cycles && !cycles_) turn_to_cycles();
     if (has_cycles) cycles_->checkpoint(archive);
+    length_.pause();
     archive.value(done_);
     archive.array(grundy_.data(), grundy_.size());
     archive.array(likings_.data(), likings_.size());
@@ -84,6 +87,7 @@ class UnorderedEngine : public Engine {
     std::unordered_set<Index> path;
     std::vector<u8> seen;
     Position position;
+    std::time_t second = 0;  // of its last position
   };
 
   void find_standings(const Job& job) {
@@ -164,7 +168,10 @@ class UnorderedEngine : public Engine {
       }
       graph_->list_run(index, position, open_end - index, stops_early_ ? likings_.data() : nullptr,
                        search.lists);
-      if (search.lists.ends.back() > 64 || search.lists.ends.size() > 1 || index % 64 == 0)
+      // Asking costs as much as a cheap position, and a look at the second far less.
+      const std::time_t now = std::time(nullptr);
+      if (std::exchange(search.second, now) != now || index % 64 == 0 ||
+          search.lists.ends.back() > 64 || search.lists.ends.size() > 1)
         job.throw_if_stopped();
       for (u32 from = 0; const u32 to : search.lists.ends) {
         if (!settle(index, position, {search.lists.indices.data() + from, to - from}, search))
@@ -310,6 +317,7 @@ class UnorderedEngine : public Engine {
   Pool<Search> searches_;
   Buffer<u32> grundy_;
   Buffer<u32> likings_;
+  StepLength length_;
   Index done_ = 0;
   std::unique_ptr<Engine> cycles_;
   std::shared_ptr<ReversedGraph> reversed_;

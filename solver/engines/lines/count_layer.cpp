@@ -29,8 +29,9 @@ u64 next_p(const u8* bytes, u64 from, u64 end) {
 template <class Count>
 class CountKernel {
  public:
-  CountKernel(const Plan& plan, Count* lines, const ParentMarks& marks, u8* window)
+  CountKernel(const Plan& plan, Count* lines, const ParentMarks& marks, u8* window, const Job& job)
       : plan_(plan),
+        job_(job),
         lines_(lines),
         marks_(marks),
         window_(window),
@@ -93,8 +94,7 @@ class CountKernel {
                 : row.given == Standing::Lost           ? kP
                                                         : kAbsent);
     if (marks_.bits != nullptr && is_given && row.given == Standing::Lost) {
-      for (u64 i = 0; i < size; ++i)
-        plan_.terrain->mark_parents(position_at(row, column + i), marks_);
+      for (u64 i = 0; i < size; ++i) mark_parents(row, column + i);
     }
     const u64 open = is_given ? 0 : size;
     for (u64 i = 0; i < open; ++i) hopeful_[i] = counts_[i] <= blocks_ ? kP : 0;
@@ -117,15 +117,16 @@ class CountKernel {
       }
       if (count > blocks_) continue;
       out[i] = kP;
-      if (marks.bits != nullptr) plan_.terrain->mark_parents(position_at(row, column + i), marks_);
+      if (marks.bits != nullptr) mark_parents(row, column + i);
     }
     catch_up(row, done, column + size);
   }
 
-  PositionView position_at(const Row& row, u64 column) {
+  void mark_parents(const Row& row, u64 column) {
+    job_.throw_if_stopped();
     position_.assign(row.position.begin(), row.position.end());
     position_[plan_.terrain_axis[plan_.last()]] = column;
-    return position_;
+    plan_.terrain->mark_parents(position_, marks_);
   }
 
   // The marks of a row, from some column on. There may be none.
@@ -148,6 +149,7 @@ class CountKernel {
   }
 
   const Plan& plan_;
+  const Job& job_;
   Count* lines_;
   const ParentMarks& marks_;
   u8* window_;
@@ -172,7 +174,7 @@ class CountLayer : public Layer {
 
   void solve(const Tile& tile, u8* window) override {
     const auto with = [&]<class Count>(Count* lines) {
-      CountKernel<Count>(plan_, lines, marks_, window).solve(tile);
+      CountKernel<Count>(plan_, lines, marks_, window, *tile.job).solve(tile);
     };
     bytes_ == 2 ? with(reinterpret_cast<u16*>(lines_.data()))
                 : with(reinterpret_cast<u32*>(lines_.data()));

@@ -4,6 +4,7 @@
 #include "solver/engines/lines/marked_parents.hpp"
 #include "solver/engines/lines/summaries.hpp"
 #include "solver/engines/lines/window.hpp"
+#include "solver/engines/step_length.hpp"
 #include "solver/support/parallel.hpp"
 
 namespace retronim {
@@ -23,8 +24,7 @@ class LinesEngine : public SlabEngine {
       layers_.push_back(plan_.packed ? make_outcome_layer(plan_)
                                      : make_count_layer(plan_, marked_.marks()));
 
-    // In a single row, a plane is one position, and slabs start on whole segments.
-    const u64 unit = plan_.slab_axis == plan_.last() ? kSegment : 1;
+    const u64 unit = plane_unit();
     history_ =
         round_up(std::max(plan_.reach, divide_up(task.overlap, plan_.plane_positions())), unit);
     for (u64 planes = preferred_thickness();; planes /= 2) {
@@ -56,8 +56,8 @@ class LinesEngine : public SlabEngine {
   }
 
   Solved advance(const Job& job) override {
-    Tile slab{.high = plan_.extent, .slab_start = planes_done_};
-    planes_done_ = std::min(planes_done_ + plan_.thickness, plan_.extent[plan_.slab_axis]);
+    Tile slab{.high = plan_.extent, .slab_start = planes_done_, .job = &job};
+    planes_done_ = std::min(planes_done_ + next_thickness(), plan_.extent[plan_.slab_axis]);
     if (!has_strip()) return {positions_done()};
     slab.low[1] = plan_.low;
     slab.high[1] = plan_.high;
@@ -87,12 +87,22 @@ class LinesEngine : public SlabEngine {
     JointArchive archive(own, *task_.exchange);
     archive.value(planes_done_);
     checkpoint_lines(plan_, layers_, archive, planes_done_);
-    marked_.checkpoint(archive);
+    length_.pause();
+    marked_.checkpoint(archive, task_.exchange->ranks() == 1);
     for (Window& window : windows_) window.checkpoint(archive, planes_done_);
   }
 
  private:
   bool has_strip() const { return plan_.low < plan_.high; }
+
+  // In a single row, a plane is one position, and slabs start on whole segments.
+  u64 plane_unit() const { return plan_.slab_axis == plan_.last() ? kSegment : 1; }
+
+  // The plan knows what lines cost, but not how many parents the P-positions will mark.
+  u64 next_thickness() {
+    if (!plan_.terrain || !plan_.terrain->has_other_moves) return plan_.thickness;
+    return plane_unit() * length_.next(plan_.thickness / plane_unit(), *task_.exchange);
+  }
 
   // What the strip from `cut` on needs of those before it, for the slab from that plane on.
   BitRanges border(Message& heading, u64 cut, u64 plane) {
@@ -220,6 +230,7 @@ class LinesEngine : public SlabEngine {
   MarkedParents marked_;
   Layers layers_;
   std::vector<Window> windows_;  // one for each layer
+  StepLength length_;
   u64 history_ = 0;
   u64 planes_done_ = 0;
 };

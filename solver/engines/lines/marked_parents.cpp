@@ -69,8 +69,9 @@ void MarkedParents::add_to_border(u64 from, u64 to,
   });
 }
 
-void MarkedParents::checkpoint(JointArchive& archive) const {
+void MarkedParents::checkpoint(JointArchive& archive, bool is_alone) const {
   if (size_ == 0) return;
+  if (is_alone) return archive.array(bits_.data(), bits_.size());  // the same bytes, with no copies
   const u64 size = Box(plan_.terrain->max).size();
   const bool is_whole = plan_.strips.count() == 1;
   const auto share = [&](u64 rank) { return plan_.strips.share(rank); };

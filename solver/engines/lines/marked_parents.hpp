@@ -25,7 +25,7 @@ class MarkedParents {
   void add_to_border(u64 from, u64 to,
                      FunctionRef<void(Index first, u64 count, Values& out)> read_outcomes) const;
 
-  void checkpoint(JointArchive& archive) const;
+  void checkpoint(JointArchive& archive, bool is_alone) const;
 
  private:
   const Plan& plan_;

@@ -11,6 +11,9 @@ struct Tile {
   Point high{};        // exclusive
   u64 slab_start = 0;  // along the slab axis
   u64 origin = 0;      // the index of the first value that is held in memory
+
+  // Asked whether to stop, wherever a row or a position may cost much.
+  const Job* job = nullptr;
 };
 
 // A move as seen from one sheet.
@@ -105,6 +108,7 @@ template <class Visit>
     row.position = position;
     for (size_t i = 0; i <= row_axis; ++i) row.index += at[i] * plan.stride[i];
     for (; row.number < tile.high[row_axis]; ++row.number, row.index += plan.stride[row_axis]) {
+      if (crossings.size() + plan.near.size() > 256) tile.job->throw_if_stopped();
       if (plan.terrain) {
         for (size_t i = plan.slab_axis; i < plan.axes; ++i)
           position[plan.terrain_axis[i]] = i == row_axis ? row.number : at[i];
