@@ -65,6 +65,7 @@ class LinesEngine : public SlabEngine {
     slab.high[plan_.slab_axis] = planes_done_;
     for (Window& window : windows_) window.open(slab.slab_start, planes_done_);
     slab.origin = windows_[0].origin();
+    if (slab.slab_start == 0) marked_.touch(job);
     if (slab.slab_start > 0) ready_lines(plan_, layers_, slab.slab_start);
     take_border(slab.slab_start);
     solve_slab(slab, job);

@@ -32,6 +32,13 @@ void MarkedParents::allocate() {
   marks_.bits = bits_.data();
 }
 
+void MarkedParents::touch(const Job& job) const {
+  parallel_ranges(0, bits_.size(), u64{1} << 18, [&](u64 first, u64 end) {
+    job.throw_if_stopped();
+    touch_pages(&bits_[first], 8 * (end - first));
+  });
+}
+
 BitRanges MarkedParents::border(u64 from, u64 to) const {
   if (size_ == 0) return {};
   return {{border_.data(), 0, (to - from) * plan_.plane_positions()}};

@@ -19,6 +19,9 @@ class MarkedParents {
   u64 memory() const { return 8 * words_for(size_) + border_memory(); }
   void allocate();
 
+  // Gets the memory, before any is marked. Else one position might wait for all of it, past asking.
+  void touch(const Job& job) const;
+
   // These three are for the planes [from, to) of a slab.
   BitRanges border(u64 from, u64 to) const;
   void follow_border(u64 from, u64 to) const;
