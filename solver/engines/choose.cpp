@@ -13,6 +13,7 @@
 #include "solver/engines/sequence/engine.hpp"
 #include "solver/engines/sums/layers.hpp"
 #include "solver/engines/sums/sums.hpp"
+#include "solver/games/shape.hpp"
 #include "solver/spaces/lanes.hpp"
 
 namespace retronim {
@@ -31,7 +32,6 @@ constexpr u64 kShortRow = 32;
 // The sums engine takes as long as so many passes of the layer engine.
 constexpr double kPassesOfSums = 24;
 
-constexpr u64 kBytesToPlanAMove = 800;
 constexpr u64 kFewMoves = 1U << 12;
 
 struct Offer {
@@ -62,27 +62,17 @@ class Unaffordable : public Engine {
   u64 memory_;
 };
 
-// If each move takes one counter from some heaps: a bit for each number of them. Else 0.
-u64 counts_stepped(const std::vector<LineMove>& moves) {
-  u64 counts = 0;
-  for (const LineMove& move : moves) {
-    if (move.count != 1 || std::ranges::max(move.first) > 1) return 0;
-    counts |= u64{1} << total_of(move.first);
-  }
-  return counts;
-}
-
 u64 long_axes(const Box& box) {
   return box.heaps() - static_cast<u64>(std::ranges::count(box.max(), 0));
 }
 
-std::string_view why_undivided(const Problem& problem, const Task& task) {
+std::string_view why_undivided(const Problem& problem, const Shape& shape, const Task& task) {
   const Box* box = problem.space->as<Box>();
   if (problem.game->structure().cycles == Cycles::Some)
     return "the game has cycles, so a position may depend on any other";
   if (box == nullptr) return "only whole boxes and sums are, and its space is neither";
   if (long_axes(*box) < 2) return "each value of one heap waits for those before it";
-  if (std::holds_alternative<OnDeclared>(problem.game->structure().moves) && !problem.blocks &&
+  if ((shape.lines || !shape.obstacle.empty()) && !problem.blocks &&
       task.columns != Columns{.outcome = true})
     return "not all its moves are vectors or rays, though --values outcome may do without that";
   return "only moves along lines or faces are, and its own may lead anywhere in the box";
@@ -92,17 +82,13 @@ std::string_view why_undivided(const Problem& problem, const Task& task) {
 struct Suitors {
   const Problem& problem;
   const Task& task;
+  const Shape& shape;
   const Game& game = *problem.game;
   const Space& space = *problem.space;
 
   // Only two engines count options.
   Offers with_blocking(const Box& box) const {
-    std::optional<LineGame> found;
-    if (const auto* declared = std::get_if<OnDeclared>(&game.structure().moves)) {
-      found = declared->lines(box.max(), task.ending);
-    } else if (count_line_moves(game, box) * kBytesToPlanAMove <= task.memory) {
-      found = line_moves_of(game, box);
-    }
+    std::optional<LineGame> found = shape.lines;
     if (!found || (found->terrain && found->terrain->has_other_moves)) return {unordered(0)};
     const auto distinct = without_overlaps(found->moves, box.max());
     if (!distinct) return {unordered(0)};
@@ -112,40 +98,74 @@ struct Suitors {
     return offers;
   }
 
-  Offers operator()(const OnDeclared& moves, const Box* box) const {
-    const auto found = declared_lines(moves, box->max());
-    Offers offers = found ? lines(*box, *found, 1) : Offers();
-    offers.push_back(unordered(kLastResort));
+  Offers operator()(const auto& /*moves*/, const Box* box) const {
+    if (shape.faces) {
+      return {{0, [*this, box] { return make_face_engine(*box, *shape.faces, task); },
+               long_axes(*box) > 1}};
+    }
+    // A run of amounts that reaches the edge is a ray, which is one step however long it is.
+    double steps = 1;
+    for (size_t i = 0; shape.parts && shape.lines && i < shape.lines->moves.size(); ++i) {
+      const LineMove& move = shape.lines->moves[i];
+      const u64 count = move.count_from(box->max());
+      if (move.first[0] > 0 &&
+          (count == 1 || move.first[0] + count * move.step[0] <= box->max()[0]))
+        steps += static_cast<double>(count);
+    }
+    Offers offers = has_lines() ? lines(*box, *shape.lines, steps) : Offers();
+    if (const u64 bytes = shape.bytes_to_list; bytes != 0)
+      offers.push_back(
+          {kLastResort, [bytes] { return std::make_unique<Unaffordable>(bytes); }, true});
+    if (shape.parts && shape.lines && box->heaps() > 2 &&
+        std::ranges::max(box->max()) < kShortRow) {
+      Offer offer = blocks(*shape.parts);
+      offer.cost *= steps / cost_of_lines(*box, *shape.lines, task);
+      offers.push_back(offer);
+    }
+    const HeapRules* rules = game.heap_rules();
+    if (rules == nullptr) {
+      if (offers.empty() || game.structure().cycles != Cycles::None)
+        offers.push_back(any_graph(kLastResort));
+      return offers;
+    }
+    if (!shape.parts && !rules->can_split()) offers.push_back(tiers(kSequencePosition));
+    if (box->heaps() == 1 && !task.columns.remoteness) {
+      offers.push_back({kSequencePosition, [*this, rules] {
+                          return make_sequence_engine(*rules, space.size(), task);
+                        }});
+    }
     return offers;
   }
 
-  Offers operator()(const OnDeclared& moves, const SortedBox* sorted) const {
-    if (sorted->unsorted_size() > kMaxPositions) return {unordered(0)};
-    const auto found = declared_lines(moves, Position(sorted->heaps(), sorted->max()));
-    if (!found) return {unordered(0)};
-    return {sorted_view(*sorted, *found),
-            unordered(kTierPosition + kRankAfresh * mean_options(*sorted, *found))};
+  Offers operator()(const auto& /*moves*/, const SortedBox* sorted) const {
+    Offers offers;
+    if (has_lines()) {
+      const double cost_of_option = game.heap_rules() != nullptr ? kRankInPlace : kRankAfresh;
+      offers = {any_graph(cost_of_option * mean_options(*sorted, *shape.lines)),
+                sorted_view(*sorted, *shape.lines)};
+    } else {
+      offers = {any_graph(kLastResort)};
+    }
+    if (shape.counts_lowered != 0)
+      offers.push_back(blocks(blocks::walk_sorted_faces(*sorted, shape.counts_lowered)));
+    if (shape.counts_stepped != 0)
+      offers.push_back(blocks(blocks::walk_sorted_steps(*sorted, shape.counts_stepped)));
+    if (shape.parts && sorted->heaps() > 1) offers.push_back(blocks(*shape.parts));
+    return offers;
   }
 
   Offers operator()(const ListRules& /*rules*/, const Reached* /*reached*/) const {
     return {{0, [*this] { return make_reached_engine(problem, task); }}};
   }
 
-  Offers operator()(const auto& /*moves*/, auto /*layout*/) const {
+  Offers operator()(const auto& /*moves*/, auto /*layout*/) const { return {any_graph(0)}; }
+
+  Offer any_graph(double cost_of_options) const {
     switch (game.structure().cycles) {
-      case Cycles::Some: return {cycles(0)};
-      case Cycles::Unknown: return {unordered(0)};
-      default: return {tiers(0)};
+      case Cycles::Some: return cycles(cost_of_options);
+      case Cycles::Unknown: return unordered(kTierPosition + cost_of_options);
+      default: return tiers(cost_of_options);
     }
-  }
-
-  Offers operator()(const OnLines& /*moves*/, const Box* box) const { return lines(*box, 1); }
-
-  Offers operator()(const OnLines& lines, const SortedBox* sorted) const {
-    Offers offers = sorted_lines(*sorted, kRankAfresh);
-    if (const u64 counts = counts_stepped(lines.moves(sorted->heaps())); counts != 0)
-      offers.push_back(blocks(blocks::walk_sorted_steps(*sorted, counts)));
-    return offers;
   }
 
   Offers operator()(const OnParts& parts, const Lanes* /*board*/) const {
@@ -164,22 +184,10 @@ struct Suitors {
     return {blocks(blocks::walk_strip(*strip, moves))};
   }
 
-  Offers operator()(const OnCliques& moves, auto /*layout*/) const {
+  Offers with_cliques(const OnCliques& moves) const {
     if (task.columns.grundy) return {cycles(0)};
     return {{0, [*this, &moves] { return make_clique_engine(moves.cliques(space), task); }},
             cycles(1)};
-  }
-
-  Offers operator()(const OnFaces& faces, const Box* box) const {
-    return {
-        {0,
-         [*this, &faces, box] { return make_face_engine(*box, faces.moves(box->heaps()), task); },
-         long_axes(*box) > 1}};
-  }
-
-  Offers operator()(const OnFaces& faces, const SortedBox* sorted) const {
-    const FaceMoves moves = faces.moves(sorted->heaps());
-    return {blocks(blocks::walk_sorted_faces(*sorted, counts_lowered(moves))), tiers(kLastResort)};
   }
 
   Offers operator()(const HeapRules& rules, const Sums* sums) const {
@@ -193,40 +201,6 @@ struct Suitors {
           {passes / kPassesOfSums,
            [*this, &rules, sums] { return make_layer_engine(*sums, rules.as_function(), task); },
            true});
-    }
-    return offers;
-  }
-
-  Offers operator()(const HeapRules& rules, const SortedBox* sorted) const {
-    if (!rules.is_subtraction()) return {tiers(0)};
-    Offers offers = sorted_lines(*sorted, kRankInPlace);
-    if (sorted->heaps() > 1)
-      offers.push_back(blocks(rules.as_parts(Position(sorted->heaps(), sorted->max()), true)));
-    return offers;
-  }
-
-  Offers operator()(const HeapRules& rules, const Box* box) const {
-    Offers offers;
-    if (rules.is_subtraction()) {
-      // A run of amounts that reaches the edge is a ray, which is one step however long it is.
-      double steps = 1;
-      rules.for_each_subtraction(box->max()[0], [&](Progression run) {
-        if (run.first + run.count * run.step <= box->max()[0] || run.count == 1)
-          steps += static_cast<double>(run.count);
-      });
-      offers = lines(*box, steps);
-      if (box->heaps() > 2 && std::ranges::max(box->max()) < kShortRow) {
-        Offer offer = blocks(rules.as_parts(box->max(), false));
-        offer.cost *= steps / cost_of_lines(*box, *line_moves_of(game, *box), task);
-        offers.push_back(offer);
-      }
-    } else if (!rules.can_split()) {
-      offers.push_back(tiers(kSequencePosition));
-    }
-    if (box->heaps() == 1 && !task.columns.remoteness) {
-      offers.push_back({kSequencePosition, [*this, &rules] {
-                          return make_sequence_engine(rules, space.size(), task);
-                        }});
     }
     return offers;
   }
@@ -255,14 +229,6 @@ struct Suitors {
   }
 
   // `cost` is that of the stored order of the axes.
-  Offers lines(const Box& box, double cost) const {
-    const u64 count = count_line_moves(game, box);
-    if (count > kFewMoves && count * kBytesToPlanAMove > task.memory)
-      return {{cost, [count] { return std::make_unique<Unaffordable>(count * kBytesToPlanAMove); },
-               true}};
-    return lines(box, *line_moves_of(game, box), cost);
-  }
-
   Offers lines(const Box& box, LineGame found, double cost) const {
     const auto moves = std::make_shared<const LineGame>(std::move(found));
     Offers offers = {{cost, [*this, &box, moves] { return make_lines_engine(box, *moves, task); },
@@ -279,12 +245,9 @@ struct Suitors {
   }
 
   // If the lines engine can take them, for these values.
-  std::optional<LineGame> declared_lines(const OnDeclared& moves, const Position& max) const {
-    auto found = moves.lines(max, task.ending);
-    if (!found || (found->terrain && found->terrain->has_other_moves &&
-                   task.columns != Columns{.outcome = true}))
-      return std::nullopt;
-    return found;
+  bool has_lines() const {
+    return shape.lines && (!shape.lines->terrain || !shape.lines->terrain->has_other_moves ||
+                           task.columns == Columns{.outcome = true});
   }
 
   static double mean_options(const SortedBox& sorted, const LineGame& moves) {
@@ -304,15 +267,6 @@ struct Suitors {
     return {copies * cost_of_lines(whole, moves, task),
             [*this, &sorted, make] { return make_sorted_view(sorted, task, make); }};
   }
-
-  Offers sorted_lines(const SortedBox& sorted, double cost_of_option) const {
-    if (sorted.unsorted_size() > kMaxPositions) return {tiers(kLastResort)};
-    const Box whole(Position(sorted.heaps(), sorted.max()));
-    if (count_line_moves(game, whole) > std::max(kFewMoves, task.memory / kBytesToPlanAMove))
-      return {tiers(kLastResort)};
-    const LineGame moves = *line_moves_of(game, whole);
-    return {tiers(cost_of_option * mean_options(sorted, moves)), sorted_view(sorted, moves)};
-  }
 };
 
 // The cheapest comes first. They must not outlive the suitors.
@@ -320,11 +274,13 @@ Offers offers_of(const Suitors& suitors) {
   const Problem& problem = suitors.problem;
   const Task& task = suitors.task;
   check_task(problem, task);
-  Offers offers = problem.blocks ? suitors.with_blocking(*problem.space->as<Box>())
-                                 : std::visit(suitors, problem.game->structure().moves,
-                                              problem.space->layout());
+  const auto* cliques = std::get_if<OnCliques>(&problem.game->structure().moves);
+  Offers offers = problem.blocks       ? suitors.with_blocking(*problem.space->as<Box>())
+                  : cliques != nullptr ? suitors.with_cliques(*cliques)
+                                       : std::visit(suitors, problem.game->structure().moves,
+                                                    problem.space->layout());
   if (task.exchange->ranks() > 1) std::erase_if(offers, std::not_fn(&Offer::divides));
-  if (offers.empty()) refuse_to_divide(why_undivided(problem, task));
+  if (offers.empty()) refuse_to_divide(why_undivided(problem, suitors.shape, task));
   std::ranges::stable_sort(offers, {}, &Offer::cost);
   return offers;
 }
@@ -333,7 +289,8 @@ Offers offers_of(const Suitors& suitors) {
 
 std::unique_ptr<Engine> find_engine(const Problem& problem, const Task& task,
                                     FunctionRef<bool(const Engine&)> is_wanted) {
-  for (const Suitors suitors{problem, task}; const Offer& offer : offers_of(suitors)) {
+  const Shape shape = shape_of(problem, task.memory);
+  for (const Suitors suitors{problem, task, shape}; const Offer& offer : offers_of(suitors)) {
     try {
       auto engine = offer.make();
       if (engine->memory() <= task.memory && is_wanted(*engine)) return engine;
@@ -348,7 +305,8 @@ std::unique_ptr<Engine> choose_engine(const Problem& problem, const Task& task) 
   // If none fits, the job is refused with the least that it would need.
   std::unique_ptr<Engine> smallest;
   std::exception_ptr refusal;
-  for (const Suitors suitors{problem, task}; const Offer& offer : offers_of(suitors)) {
+  const Shape shape = shape_of(problem, task.memory);
+  for (const Suitors suitors{problem, task, shape}; const Offer& offer : offers_of(suitors)) {
     try {
       auto engine = offer.make();
       if (engine->memory() <= task.memory) return engine;
