@@ -1,7 +1,7 @@
 // Tests a formula, or another table, against every position of a table.
 #pragma once
 
-#include "solver/lua/formula.hpp"
+#include "solver/study/formula.hpp"
 #include "solver/study/table.hpp"
 
 namespace retronim {

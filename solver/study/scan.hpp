@@ -1,7 +1,7 @@
 // Passes over the positions of a table, in parallel and in bounded memory.
 #pragma once
 
-#include "solver/lua/formula.hpp"
+#include "solver/study/formula.hpp"
 #include "solver/study/table.hpp"
 #include "solver/support/interval.hpp"
 

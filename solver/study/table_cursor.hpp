@@ -7,7 +7,7 @@
 
 #include <deque>
 
-#include "solver/lua/formula.hpp"
+#include "solver/study/formula.hpp"
 #include "solver/study/unpacked_chunks.hpp"
 
 namespace retronim {

@@ -1,6 +1,6 @@
 #include "tools/operations/prove.hpp"
 
-#include "solver/lua/formula.hpp"
+#include "solver/study/formula.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/stopwatch.hpp"
 #include "solver/support/text.hpp"

@@ -7,7 +7,7 @@
 #include <variant>
 
 #include "solver/games/game.hpp"
-#include "solver/lua/formula.hpp"
+#include "solver/study/formula.hpp"
 #include "solver/study/table.hpp"
 #include "solver/support/job.hpp"
 #include "tools/operations/json.hpp"

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "solver/lua/formula.hpp"
+#include "solver/study/formula.hpp"
 #include "storage/io/journal.hpp"
 #include "tools/operations/sweep/variables.hpp"
 

@@ -1,4 +1,4 @@
-#include "solver/lua/formula_driver.hpp"
+#include "solver/study/formula_driver.hpp"
 
 namespace retronim::lua {
 

@@ -1,9 +1,9 @@
-#include "solver/lua/formula.hpp"
+#include "solver/study/formula.hpp"
 
 #include "solver/engines/sequence/method.hpp"
-#include "solver/lua/formula_driver.hpp"
 #include "solver/lua/guards.hpp"
 #include "solver/lua/sandbox.hpp"
+#include "solver/study/formula_driver.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
 
