@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-install_packages git clang-format-16 clang-tidy-16 shellcheck mypy python3-venv
+install_packages git clang-format-16 clang-tidy-16 shellcheck lua-check mypy python3-venv
 cd "$root"
 sources() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
@@ -14,6 +14,7 @@ if git grep -n '#include "solver/engines/' -- tools/cli tools/python tools/mpi; 
   exit 1
 fi
 sources '*.sh' .ci/run | xargs -0 shellcheck --external-sources
+sources 'solver/*.lua' | xargs -0 luacheck --quiet --std luajit --max-line-length 100
 PATH=$PATH:$root/build/ruff/bin
 if ! command -v ruff >/dev/null; then  # Debian 12 has none
   if command -v micromamba >/dev/null; then

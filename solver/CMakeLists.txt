@@ -11,6 +11,31 @@ target_link_libraries(retronim_solver PUBLIC fmt::fmt PRIVATE Boost::headers TBB
                       PkgConfig::LUAJIT PkgConfig::XXHASH)
 target_compile_definitions(retronim_solver PUBLIC RETRONIM_VERSION="${PROJECT_VERSION}")
 
+# Each .lua file becomes a header that holds its text: "solver/games/rules/box_form.lua.hpp" has
+# kBoxFormLua. So their names must differ.
+target_include_directories(retronim_solver PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+file(GLOB_RECURSE lua_files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.lua)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${lua_files})
+foreach(lua_file IN LISTS lua_files)
+  cmake_path(GET lua_file FILENAME name)
+  string(REGEX MATCHALL "[a-z0-9]+" words ${name})
+  set(constant k)
+  foreach(word IN LISTS words)
+    string(SUBSTRING ${word} 0 1 initial)
+    string(SUBSTRING ${word} 1 -1 rest)
+    string(TOUPPER ${initial} initial)
+    string(APPEND constant ${initial}${rest})
+  endforeach()
+  file(READ ${lua_file} text)
+  file(CONFIGURE OUTPUT solver/${lua_file}.hpp @ONLY CONTENT [[
+#pragma once
+#include <string_view>
+namespace retronim {
+constexpr std::string_view @constant@ = R"lua(@text@)lua";
+}
+]])
+endforeach()
+
 set(CMAKE_REQUIRED_LIBRARIES PkgConfig::XXHASH)
 check_symbol_exists(XXH3_128bits_dispatch xxh_x86dispatch.h XXHASH_HAS_DISPATCH)
 if(XXHASH_HAS_DISPATCH)

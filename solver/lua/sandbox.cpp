@@ -2,6 +2,7 @@
 
 #include <lua.hpp>
 
+#include "solver/lua/prelude.lua.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
 
@@ -55,7 +56,7 @@ void Sandbox::run(int arguments, int results) {
 
 std::string Sandbox::start(std::string_view driver, void* memory,
                            std::span<const std::string> texts) {
-  for (const std::string_view source : {driver, kPrelude}) {
+  for (const std::string_view source : {driver, kPreludeLua}) {
     if (luaL_loadbuffer(state_, source.data(), source.size(), "=retronim") != 0) {
       throw std::logic_error(lua_tostring(state_, -1));
     }

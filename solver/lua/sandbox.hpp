@@ -1,6 +1,6 @@
 // A LuaJIT state for code that a user, or a user's colleague, wrote.
 //
-// Such code sees only the names in prelude.cpp: no files, processes, native code or bytecode. Its
+// Such code sees only the names in prelude.lua: no files, processes, native code or bytecode. Its
 // memory is capped, and a watchdog cuts off a call that runs too long. A state serves one thread at
 // a time.
 #pragma once
@@ -44,8 +44,5 @@ class Sandbox {
   Watched watched_;
   std::exception_ptr cut_off_;  // once a call has been, the state is beyond use
 };
-
-// The source of what is common to all drivers.
-extern const std::string_view kPrelude;
 
 }  // namespace retronim::lua

@@ -1,5 +1,10 @@
 #include "solver/games/rules/interpreter.hpp"
 
+#include "solver/games/rules/box_calls.lua.hpp"
+#include "solver/games/rules/box_form.lua.hpp"
+#include "solver/games/rules/heap_form.lua.hpp"
+#include "solver/games/rules/list_form.lua.hpp"
+#include "solver/games/rules/load.lua.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/stopwatch.hpp"
 #include "solver/support/text.hpp"
@@ -8,7 +13,10 @@ namespace retronim {
 namespace rules {
 namespace {
 
-constexpr std::int32_t kMostMoves = 1 << 22;  // from one position
+// The functions that the forms return, by their places.
+constexpr int kWriteOptions = 1;
+constexpr int kWriteBatch = 2;      // of a box
+constexpr int kWriteCanonical = 2;  // of a list
 
 Contents contents_of(std::string_view summary) {
   Contents contents;
@@ -30,9 +38,11 @@ Contents contents_of(std::string_view summary) {
 Interpreter::Interpreter(const RuleFile* file)
     : file_(*file), sandbox_([this] { return whereabouts(); }, file->should_stop) {
   std::vector<std::string> texts = {file->source, file->is_stored ? "stored" : "new"};
+  for (const std::string_view code : {kBoxFormLua, kBoxCallsLua, kHeapFormLua, kListFormLua})
+    texts.emplace_back(code);
   for (const auto& [name, text] : file->params)
     texts.insert(texts.end(), {name, text, file->typed.contains(name) ? file->typed.at(name) : ""});
-  contents_ = contents_of(sandbox_.start(kDriver, &shared_, texts));
+  contents_ = contents_of(sandbox_.start(kLoadLua, &shared_, texts));
 }
 
 std::string Interpreter::whereabouts() const {
@@ -42,7 +52,7 @@ std::string Interpreter::whereabouts() const {
     return fmt::format("{}: at heap {}", name, static_cast<u64>(shared_.position[0]));
   const Position position =
       contents_.form == "options"
-          ? Position(shared_.list, shared_.list + shared_.length)
+          ? Position(shared_.list, shared_.list + shared_.list_length)
           : Position(shared_.position.begin(),
                      shared_.position.begin() + std::ssize(contents_.coordinates));
   return fmt::format("{}: at position {}", name, one_line(format_position(position)));
@@ -59,11 +69,10 @@ void Interpreter::place(PositionView position, std::span<const u64> max) {
 bool Interpreter::fills(int function, std::vector<u64>& words) {
   shared_.words = words.data();
   shared_.room = static_cast<std::int32_t>(words.size());
-  shared_.count = shared_.done = 0;
-  shared_.limit = kMostMoves;
+  shared_.word_count = shared_.option_count = shared_.batch_done = 0;
   sandbox_.call(function);
-  if (shared_.count <= shared_.room) return true;
-  words.resize(static_cast<u64>(shared_.count) * 3 / 2 + 4096);
+  if (shared_.word_count <= shared_.room) return true;
+  words.resize(static_cast<u64>(shared_.word_count) * 3 / 2 + 4096);
   return false;
 }
 
@@ -72,21 +81,21 @@ std::span<const u64> Interpreter::gather(int function) {
     if (tries == 2)
       throw UsageError("{}: it gave different moves when it was asked again", whereabouts());
   }
-  return {words_.data(), static_cast<size_t>(shared_.count)};
+  return {words_.data(), static_cast<size_t>(shared_.word_count)};
 }
 
 // The limit on the time of a call is meant for one position, so slow ones go alone.
 void Interpreter::paced(u64 most, FunctionRef<void()> call) {
-  shared_.length = static_cast<std::int32_t>(std::min(most, run_));
+  shared_.batch_size = static_cast<std::int32_t>(std::min(most, batch_size_));
   if (most == 1) return call();
   const Stopwatch stopwatch;
   call();
-  run_ = stopwatch.seconds() < 0.01 ? std::min(2 * run_, kLongestRun) : 1;
+  batch_size_ = stopwatch.seconds() < 0.01 ? std::min(2 * batch_size_, kLargestBatch) : 1;
 }
 
 std::span<const u64> Interpreter::box_options(PositionView position, std::span<const u64> max) {
   place(position, max);
-  return gather(1);
+  return gather(kWriteOptions);
 }
 
 void Interpreter::list_run(PositionView position, std::span<const u64> max, u64 count,
@@ -95,44 +104,44 @@ void Interpreter::list_run(PositionView position, std::span<const u64> max, u64 
   if (out.indices.size() < 4096) out.indices.resize(4096);
   for (bool fitted = false; !fitted;) {
     place(position, max);
-    paced(count, [&] { fitted = fills(2, out.indices); });
+    paced(count, [&] { fitted = fills(kWriteBatch, out.indices); });
   }
-  out.ends.assign(shared_.ends.begin(), shared_.ends.begin() + shared_.done);
+  out.ends.assign(shared_.ends.begin(), shared_.ends.begin() + shared_.batch_done);
 }
 
 void Interpreter::test(Test which, PositionView first, size_t axis, u64 end,
                        moves::StretchSink emit) {
   place(first);
   shared_.axis = static_cast<std::int32_t>(axis);
-  u64 batch = 0;
+  u64 batch_start = 0;
   u64 asked = first[axis];
   const auto holds = [&](u64 entry) {
     if (entry == asked) {
       paced(end - entry, [&] { sandbox_.call(static_cast<int>(which)); });
-      batch = std::exchange(asked, asked + static_cast<u64>(shared_.length));
+      batch_start = std::exchange(asked, asked + static_cast<u64>(shared_.batch_size));
     }
-    return shared_.ends[entry - batch] != 0;
+    return shared_.answers[entry - batch_start] != 0;
   };
   moves::for_each_stretch(first[axis], end, holds, emit);
 }
 
 std::span<const u64> Interpreter::heap_options(u64 heap) {
   place(std::array{heap});
-  return gather(1);
+  return gather(kWriteOptions);
 }
 
 std::span<const u64> Interpreter::list_options(PositionView list, ListRules::Form form) {
   shared_.list = list.data();
-  shared_.length = static_cast<std::int32_t>(list.size());
-  shared_.axis = form == ListRules::Form::Canonical ? 1 : 0;
-  return gather(1);
+  shared_.list_length = static_cast<std::int32_t>(list.size());
+  shared_.wants_canonical = form == ListRules::Form::Canonical ? 1 : 0;
+  return gather(kWriteOptions);
 }
 
 PositionView Interpreter::canonical(PositionView list) {
   shared_.list = list.data();
-  shared_.length = static_cast<std::int32_t>(list.size());
-  shared_.axis = 1;
-  return gather(2).subspan(2);
+  shared_.list_length = static_cast<std::int32_t>(list.size());
+  shared_.wants_canonical = 1;
+  return gather(kWriteCanonical).subspan(2);
 }
 
 void check_exact(const RuleFile& file, PositionView position) {

@@ -21,7 +21,7 @@ struct Contents {
 // What it returns stays valid until the next call.
 class Interpreter {
  public:
-  // In the order of the driver's functions.
+  // As box_calls.lua numbers its functions.
   enum class Test : u8 { Valid = 3, Lost, Won };
 
   explicit Interpreter(const RuleFile* file);
@@ -44,21 +44,31 @@ class Interpreter {
   PositionView canonical(PositionView list);
 
  private:
-  static constexpr u64 kLongestRun = 64;
+  static constexpr u64 kLargestBatch = 64;
 
-  // What Lua and C++ pass each other. The driver declares the same.
-  struct Exchange {
-    std::array<double, kMaxHeaps> position, max;
-    u64* words;
-    const u64* list;
-    const u32* likings;
-    std::int32_t room, count;  // of words
-    std::int32_t limit;
-    std::int32_t length;  // of the list, or of a run of positions
-    std::int32_t done;    // positions of the run, or else options
-    std::int32_t axis;    // of the run; for lists, whether they are to be canonical
-    std::int32_t full, stops;
-    std::array<std::int32_t, kLongestRun> ends;  // or the answers of a test
+  // What C++ and Lua pass each other. load.lua declares the same, and draws it.
+  struct Shared {
+    std::array<double, kMaxHeaps> position;  // of a box, or the heap; a batch moves it along
+    std::array<double, kMaxHeaps> max;       // of the box
+    u64* words;                              // where Lua writes the options
+    const u64* list;                         // the position, if that is a list
+    const u32* likings;                      // as for Graph::list_run
+
+    std::int32_t room;             // in `words`
+    std::int32_t word_count;       // emitted so far, which may pass the room
+    std::int32_t option_count;     // emitted so far, by a heap or a list
+    std::int32_t list_length;      // of `list`
+    std::int32_t wants_canonical;  // whether emitted lists are made canonical
+
+    // Only for a box. A batch is some positions in a row, for which Lua is called once.
+    std::int32_t batch_size;
+    std::int32_t batch_done;         // how many have had their options written
+    std::int32_t axis;               // along which a batch is tested
+    std::int32_t word_limit;         // the word_count at which a position has too many moves
+    std::int32_t last_option_count;  // of the last position that had them all listed
+    std::int32_t may_cut_short;      // whether listing ends at the first P-position
+    std::array<std::int32_t, kLargestBatch> ends;     // in `words`, of each position's options
+    std::array<std::int32_t, kLargestBatch> answers;  // of a test, as 0 or 1
   };
 
   void place(PositionView position, std::span<const u64> max = {});
@@ -70,8 +80,8 @@ class Interpreter {
   const RuleFile& file_;
   Contents contents_;
   std::vector<u64> words_;
-  u64 run_ = 1;  // as many positions as are quick together
-  Exchange shared_{};
+  u64 batch_size_ = 1;  // as many positions as are quick together
+  Shared shared_{};
   lua::Sandbox sandbox_;
 };
 
@@ -83,8 +93,6 @@ struct Interpreters {
 
   Pool<Interpreter>::Loan borrow() const { return pool.borrow(&file); }
 };
-
-extern const std::string_view kDriver;
 
 // One for each form.
 std::unique_ptr<Game> make_box_game(const std::shared_ptr<const Interpreters>& lua);

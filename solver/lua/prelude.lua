@@ -1,22 +1,20 @@
-// The names that a user's Lua code sees, and the means to keep it from holding state.
-//
-// Each thread has its own Lua state, so anything remembered between calls would make results depend
-// on the threads. After the code has loaded, all its tables become read-only proxies, and code that
-// assigns to a variable that outlives a call is refused.
-#include "solver/lua/sandbox.hpp"
-
-namespace retronim::lua {
-
-const std::string_view kPrelude = R"lua(
+-- The names that a user's Lua code sees, and the means to keep it from holding state.
+--
+-- Each thread has its own Lua state, so anything remembered between calls would make results depend
+-- on the threads. After the code has loaded, all its tables become read-only proxies, and code that
+-- assigns to a variable that outlives a call is refused.
 local util = require("jit.util")
 local floor, bxor, band = math.floor, bit.bxor, bit.band
-string.dump = nil  -- strings reach this table through their metatable
+-- Strings reach this table through their metatable.
+string.dump = nil  -- luacheck: ignore
 
 -- Raises an error at the innermost line of the user's code.
 local function fail(message)
   for level = 2, 30 do
     local frame = debug.getinfo(level, "Sl")
-    if frame and frame.source == "=line" then error("line:" .. frame.currentline .. ": " .. message, 0) end
+    if frame and frame.source == "=line" then
+      error("line:" .. frame.currentline .. ": " .. message, 0)
+    end
   end
   error(message, 0)
 end
@@ -100,13 +98,17 @@ local function spelled(key, depth)
   if type(key) == "function" then return "function" .. debug.getinfo(key, "S").linedefined end
   if type(key) ~= "table" then return type(key) .. tostring(key) end
   local parts = {}
-  for k, v in next, depth < 3 and key or {} do parts[#parts + 1] = spelled(k, depth + 1) .. "=" .. spelled(v, depth + 1) end
+  for k, v in next, depth < 3 and key or {} do
+    parts[#parts + 1] = spelled(k, depth + 1) .. "=" .. spelled(v, depth + 1)
+  end
   table.sort(parts)
   return "table" .. table.concat(parts, ",")
 end
 
 local function precedes(a, b)
-  if type(a) == "number" or type(b) == "number" then return type(a) == "number" and (type(b) ~= "number" or a < b) end
+  if type(a) == "number" or type(b) == "number" then
+    return type(a) == "number" and (type(b) ~= "number" or a < b)
+  end
   if type(a) == "string" and type(b) == "string" then return a < b end
   return spelled(a, 0) < spelled(b, 0)
 end
@@ -164,7 +166,8 @@ local names = {
   next = ordered_next, pairs = ordered_pairs,
   unpack = function(t, ...) return unpack(opened(t), ...) end,
   xor = xor, isqrt = isqrt, floor_phi = floor_phi,
-  floor = floor, abs = math.abs, min = of_numbers_or_list(math.min), max = of_numbers_or_list(math.max),
+  floor = floor, abs = math.abs,
+  min = of_numbers_or_list(math.min), max = of_numbers_or_list(math.max),
   pow = function(base, power) return exact(base ^ power) end,
   math = {}, bit = {}, string = {},
   table = {
@@ -184,10 +187,15 @@ for _, name in ipairs({"band", "bor", "bxor", "bnot", "lshift", "rshift"}) do
     if large then fail("bit." .. name .. " is only exact below 2^31") end
     if settings.strict then
       if floor(a) ~= a or b and floor(b) ~= b then
-        fail("bit." .. name .. " got the fraction " .. show(floor(a) ~= a and a or b) .. "; for whole division write math.floor(a / b)")
+        fail("bit." .. name .. " got the fraction " .. show(floor(a) ~= a and a or b) ..
+             "; for whole division write math.floor(a / b)")
       end
-      if shifts and b < 0 or name == "rshift" and a < 0 then fail("bit." .. name .. " got the negative number " .. show(math.min(a, b))) end
-      if math.min(name == "lshift" and a * 2^b or a, b or 0) < -2^31 then fail("bit." .. name .. " is only exact from -2^31 up") end
+      if shifts and b < 0 or name == "rshift" and a < 0 then
+        fail("bit." .. name .. " got the negative number " .. show(math.min(a, b)))
+      end
+      if math.min(name == "lshift" and a * 2^b or a, b or 0) < -2^31 then
+        fail("bit." .. name .. " is only exact from -2^31 up")
+      end
     end
     if b == nil then return operation(a) end
     if ... then return names.bit[name](operation(a, b), ...) end
@@ -202,7 +210,9 @@ end
 
 local function unknown(_, name)
   local hint = names.math[name] and "; did you mean math." .. name .. "?" or ""
-  if name == "P" or name == "N" or name == "D" then hint = "; an outcome needs quotes that the shell leaves, as in \"outcome == '" .. name .. "'\"" end
+  if name == "P" or name == "N" or name == "D" then
+    hint = "; an outcome needs quotes that the shell leaves, as in \"outcome == '" .. name .. "'\""
+  end
   if _G[name] then hint = "; the sandbox does not offer it" end
   fail("unknown name '" .. tostring(name) .. "'" .. hint)
 end
@@ -210,7 +220,7 @@ end
 -- The opcodes that assign to an upvalue, learned from a function that uses them all.
 local assigns = {}
 do
-  local u
+  local u  -- luacheck: ignore
   local function sample(x) u = x u = "text" u = 0.5 u = nil end
   for at = 1, 4 do assigns[band(util.funcbc(sample, at), 255)] = true end
 end
@@ -220,10 +230,12 @@ local function check_assignments(code, kept)
   local info = util.funcinfo(code)
   for at = 1, info.bytecodes - 1 do
     local instruction = util.funcbc(code, at)
-    local name = assigns[band(instruction, 255)] and util.funcuvname(code, band(bit.rshift(instruction, 8), 255))
+    local name = assigns[band(instruction, 255)] and
+                 util.funcuvname(code, band(bit.rshift(instruction, 8), 255))
     if kept[name] then
-      error("line:" .. util.funcinfo(code, at).currentline .. ": '" .. name .. "' would keep its value " ..
-            "between calls, so results could depend on the threads; make it a local of the function", 0)
+      error("line:" .. util.funcinfo(code, at).currentline .. ": '" .. name ..
+            "' would keep its value between calls, so results could depend on the threads; " ..
+            "make it a local of the function", 0)
     end
   end
   for i = 1, info.gcconsts do
@@ -245,7 +257,9 @@ local function freeze(item)
     return proxy
   elseif type(item) == "function" then
     frozen[item] = item
-    if debug.getinfo(item, "S").source ~= "=line" then error("an iterator may not be kept between calls", 0) end
+    if debug.getinfo(item, "S").source ~= "=line" then
+      error("an iterator may not be kept between calls", 0)
+    end
     local kept = {}
     for i = 1, debug.getinfo(item, "u").nups do
       local name, value = debug.getupvalue(item, i)
@@ -260,8 +274,9 @@ end
 local spellings = {
   {"!=", "write ~= for 'not equal'"}, {"&&", "write 'and'"}, {"||", "write 'or'"},
   {"//", "write math.floor(a / b)"}, {"**", "write pow(a, b)"}, {"+=", "write a = a + b"},
-  {"<<", "write bit.lshift(a, b)"}, {">>", "write bit.rshift(a, b)"}, {"&", "write bit.band(a, b)"},
-  {"|", "write bit.bor(a, b)"}, {"!", "write 'not'"}, {"?", "write: condition and a or b"},
+  {"<<", "write bit.lshift(a, b)"}, {">>", "write bit.rshift(a, b)"},
+  {"&", "write bit.band(a, b)"}, {"|", "write bit.bor(a, b)"},
+  {"!", "write 'not'"}, {"?", "write: condition and a or b"},
 }
 
 local environment = setmetatable({}, {__index = setmetatable(names, {__index = unknown})})
@@ -285,7 +300,8 @@ return {
       number = number - 1
       for _, spelling in ipairs(number == 0 and spellings or {}) do
         if line:find(spelling[1], 1, true) then
-          error(message:match("^line:%d+") .. ": Lua has no " .. spelling[1] .. "; " .. spelling[2], 0)
+          local place = message:match("^line:%d+")
+          error(place .. ": Lua has no " .. spelling[1] .. "; " .. spelling[2], 0)
         end
       end
     end
@@ -301,10 +317,8 @@ return {
     for name, item in pairs(visible) do
       visible[name], environment[name] = freeze(item), nil
     end
-    setmetatable(environment, {__index = setmetatable(visible, {__index = unknown}), __newindex = stateful})
+    setmetatable(visible, {__index = unknown})
+    setmetatable(environment, {__index = visible, __newindex = stateful})
     return freeze(roots)
   end,
 }
-)lua";
-
-}  // namespace retronim::lua

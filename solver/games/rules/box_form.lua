@@ -1,0 +1,98 @@
+-- A rule file with `coordinates`. Its texts go to C++, and box_calls.lua calls its functions.
+local prelude, shared, file, box_calls = ...
+local fail, show, game = prelude.fail, prelude.show, file.game
+
+local function read_coordinates()
+  local names, seen = game.coordinates, {}
+  if type(names) ~= "table" or #names < 1 or #names > 16 then
+    fail("coordinates must list from 1 to 16 names")
+  end
+  for i = 1, #names do
+    local name = names[i]
+    local is_name = type(name) == "string" and name:find("^[%a_][%w_]*$") and load("local " .. name)
+    if not is_name or seen[name] then
+      fail("coordinates must be distinct Lua names, and " .. show(name) .. " is not")
+    end
+    seen[name] = true
+    file.tell("coordinate", name)
+  end
+  return #names
+end
+
+local axes = read_coordinates()
+local all_coordinates = "the " .. axes .. " coordinates"
+
+local function read_moves()
+  local moves = game.moves
+  if type(moves) == "table" then
+    local count = 0
+    for _ in pairs(moves) do count = count + 1 end
+    for i = 1, count do
+      if type(moves[i]) ~= "string" then
+        fail("moves[" .. i .. "] is " .. show(moves[i]) .. ", and must be a string")
+      end
+      file.tell("move", moves[i])
+    end
+  elseif type(moves) == "function" then
+    file.check_function("moves", axes + 1, "emit and " .. all_coordinates)
+    file.tell("function", "moves")
+  else
+    fail("moves must be a list of strings, as in { \"a - 1\" }, or a function")
+  end
+end
+
+local function read_condition(key)
+  if type(game[key]) == "string" then
+    file.tell(key, game[key])
+  elseif type(game[key]) == "function" then
+    file.check_function(key, axes, all_coordinates)
+    file.tell("function", key)
+  elseif game[key] ~= nil then
+    fail(key .. " must be a function, or a condition in quotes")
+  end
+end
+
+read_moves()
+for _, key in ipairs({"valid", "lost", "won"}) do read_condition(key) end
+if game.symmetric ~= nil and type(game.symmetric) ~= "boolean" then
+  fail("symmetric must be true or false")
+end
+if game.symmetric then file.tell("symmetric", "") end
+
+-- Says what is wrong with the arguments of an emit. It never returns.
+local function refuse(...)
+  local given, shown = {...}, {}
+  for i = 1, axes + 1 do
+    local x = given[i]
+    shown[i] = x ~= nil and show(x) or nil
+    if (x == nil) == (i <= axes) then
+      fail("emit needs " .. axes .. " coordinates, and got " ..
+           (i > axes and "more" or "nil for number " .. i))
+    end
+    if x ~= nil and (type(x) ~= "number" or x ~= math.floor(x)) then file.check_entry(x) end
+  end
+  if shared.word_count >= shared.word_limit then file.refuse_more_moves() end
+  fail("the move to " .. table.concat(shown, ",") .. " leaves the space")
+end
+
+-- Replaces the words in capitals, as the top of box_calls.lua explains.
+local function written_out(code)
+  local function for_each_axis(text, separator)
+    local copies = {}
+    for axis = 0, axes - 1 do
+      copies[axis + 1] = text:gsub("[%u_]+", {ENTRY = "x" .. axis, AXIS = axis})
+    end
+    return table.concat(copies, separator)
+  end
+  local unrolled = code:gsub("[^\n]+", function(line)
+    if line:find("ENTRY") then return for_each_axis(line, "\n") end
+  end)
+  return (unrolled:gsub("[%u_]+", {
+    AXES = axes,
+    OPTION = for_each_axis("ENTRY", ", "),
+    POSITION = for_each_axis("shared.position[AXIS]", ", "),
+  }))
+end
+
+local calls = assert(load(written_out(box_calls), "=retronim"))
+return calls(prelude, shared, file, prelude.freeze(game), refuse)
