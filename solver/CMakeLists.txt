@@ -11,6 +11,14 @@ target_link_libraries(retronim_solver PUBLIC fmt::fmt PRIVATE Boost::headers TBB
                       PkgConfig::LUAJIT PkgConfig::XXHASH)
 target_compile_definitions(retronim_solver PUBLIC RETRONIM_VERSION="${PROJECT_VERSION}")
 
+# The build fails if an #include goes against the order of the folders.
+file(GLOB_RECURSE code CONFIGURE_DEPENDS *.cpp *.hpp *.inc)
+add_custom_command(OUTPUT folder_order.checked DEPENDS folder_order.cmake ${code}
+                   COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/folder_order.cmake
+                   COMMAND ${CMAKE_COMMAND} -E touch folder_order.checked
+                   COMMENT "Checking the order of solver's folders")
+target_sources(retronim_solver PRIVATE folder_order.checked)
+
 # Each .lua file becomes a header that holds its text: "solver/games/rules/box_form.lua.hpp" has
 # kBoxFormLua. So their names must differ.
 target_include_directories(retronim_solver PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

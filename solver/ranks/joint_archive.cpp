@@ -1,5 +1,7 @@
 #include "solver/ranks/joint_archive.hpp"
 
+#include "solver/support/bits.hpp"
+
 namespace retronim {
 namespace {
 

@@ -4,7 +4,9 @@
 // All ranks make the same calls. What they give to the functions of Archive is the same on each.
 #pragma once
 
+#include "solver/ranks/exchange.hpp"
 #include "solver/ranks/strips.hpp"
+#include "solver/support/function_ref.hpp"
 
 namespace retronim {
 

@@ -1,5 +1,7 @@
 #include "solver/ranks/strips.hpp"
 
+#include "solver/ranks/exchange.hpp"
+
 namespace retronim {
 
 Strips::Strips(std::span<const u64> shape, u64 ranks) : planes_(shape[0]) {
@@ -28,11 +30,11 @@ u64 Strips::thickest() const {
 // A rank surveys about as many positions as it solves, and has at most two chunks in each plane
 // that stick out of its strip. A piece may come as many steps early as the pipeline is long, and
 // then waits for the last rank.
-u64 Strips::waiting_bytes(u64 thickness, const Task& task, u64 bits_per_position) const {
+u64 Strips::waiting_bytes(u64 thickness, u64 overlap, u64 bits_per_position) const {
   if (count_ == 1) return 0;
-  const u64 per_plane = std::min(largest_share() * 5 / 4, 2 * task.overlap);
+  const u64 per_plane = std::min(largest_share() * 5 / 4, 2 * overlap);
   const u64 steps = 2 * (count_ + Exchange::kAhead);
-  const u64 positions = saturating_add(saturating_mul(steps * thickness, per_plane), task.overlap);
+  const u64 positions = saturating_add(saturating_mul(steps * thickness, per_plane), overlap);
   return saturating_mul(positions / 8, bits_per_position);
 }
 

@@ -7,8 +7,9 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
 
-#include "solver/engines/engine.hpp"
+#include "solver/support/integers.hpp"
 
 namespace retronim {
 
@@ -67,8 +68,9 @@ class Strips {
   // The most planes in a slab, if the pipeline is to be full nearly all the time.
   u64 thickest() const;
 
-  // A bound on the bytes of values that wait on a rank for the rest of their chunks.
-  u64 waiting_bytes(u64 thickness, const Task& task, u64 bits_per_position) const;
+  // A bound on the bytes of values that wait on a rank for the rest of their chunks, which have
+  // up to `overlap` positions.
+  u64 waiting_bytes(u64 thickness, u64 overlap, u64 bits_per_position) const;
 
  private:
   u64 units() const { return divide_up(extent_, unit_); }

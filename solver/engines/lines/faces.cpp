@@ -56,8 +56,9 @@ class FaceEngine : public Engine {
       if (line.axis == 1 && strips_.count() > 1)
         words = saturating_add(words, saturating_mul(words_of(line), Exchange::kAhead + 2));
     }
-    return saturating_add(saturating_add(values_.memory(), saturating_mul(words, 8)),
-                          strips_.waiting_bytes(held_[0], task_, values_.bits_per_position() + 1));
+    return saturating_add(
+        saturating_add(values_.memory(), saturating_mul(words, 8)),
+        strips_.waiting_bytes(held_[0], task_.overlap, values_.bits_per_position() + 1));
   }
 
   u64 positions_done() const override {

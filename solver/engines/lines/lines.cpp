@@ -153,7 +153,7 @@ class LinesEngine : public SlabEngine {
       bits += plan_.leaves_out() ? 40 : layer->width() + 1;
     }
     return saturating_add(saturating_mul(border, Exchange::kAhead + 2),
-                          plan_.strips.waiting_bytes(plan_.thickness, task_, bits));
+                          plan_.strips.waiting_bytes(plan_.thickness, task_.overlap, bits));
   }
 
   u64 largest_present(Column column) const {

@@ -87,7 +87,7 @@ class Reordered : public Engine {
 
   u64 memory() const override {
     const u64 bits = widths_.outcome + widths_.grundy + widths_.remoteness;
-    const u64 waiting = strips_ ? strips_->waiting_bytes(step_ / plane_, task_, bits) : 0;
+    const u64 waiting = strips_ ? strips_->waiting_bytes(step_ / plane_, task_.overlap, bits) : 0;
     return saturating_add(saturating_add(engine_memory_, waiting),
                           (whole_ ? 1 : 2) * capacity_ * bits / 8 + (u64{thread_count()} << 19));
   }

@@ -1,0 +1,21 @@
+# A file of solver/ may include from its own folder, and from those before it in this list.
+set(order support ranks spaces values language lua moves games theory engines analysis misere study
+          proof)
+
+set(solver ${CMAKE_CURRENT_LIST_DIR})
+file(GLOB_RECURSE files RELATIVE ${solver} ${solver}/*.cpp ${solver}/*.hpp ${solver}/*.inc)
+foreach(file IN LISTS files)
+  string(REGEX MATCH "^[^/]+" folder ${file})
+  list(FIND order ${folder} place)
+  if(place EQUAL -1)
+    message(FATAL_ERROR "solver/${folder} needs a place in the order")
+  endif()
+  list(SUBLIST order 0 ${place} earlier)
+  list(APPEND earlier ${folder})
+  list(JOIN earlier "|" allowed)
+  file(STRINGS ${solver}/${file} includes REGEX "^#include [\"<](solver|\\.\\.)/")
+  list(FILTER includes EXCLUDE REGEX "solver/(${allowed})/")
+  foreach(include IN LISTS includes)
+    message(SEND_ERROR "solver/${file} goes against the order of the folders: ${include}")
+  endforeach()
+endforeach()
