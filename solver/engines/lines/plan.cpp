@@ -1,6 +1,24 @@
+// Works out, once for a job, all that the kernels would otherwise ask at each position.
+//
+// A single move needs one number: how far back in the array of values its option lies. A ray needs
+// that for its first move, and also a number for each of its lines, under which the line's summary
+// is kept. Take the diagonal move of Wythoff's game, the ray (1,1), in a box of 4 by 5:
+//
+//            the index of a value          the number of its line
+//            b = 0   1   2   3   4         b = 0   1   2   3   4
+//   a = 0        0   1   2   3   4             3   4  (5)  6   7
+//       1        5   6   7   8   9             2   3   4  (5)  6
+//       2       10  11  12  13  14             1   2   3   4  [5]
+//       3       15  16  17  18  19             0   1   2   3   4
+//
+// Position 2,4 has the index 14, and the options 1,3 and 0,2. The first move's distance is 6, so
+// the value at index 8, which is that of 1,3, joins the summary of line 5. That of 0,2 joined it a
+// row earlier. So one look-up and one summary serve for all the options.
+//
+// The line's number is 3 + b - a: in the terms of Move the pivot is a, the period 1, the origin 3,
+// the weight of b is 1, and so is the slant. number_lines() finds those for any ray.
 #include "solver/engines/lines/plan.hpp"
 
-#include <numeric>
 #include <utility>
 
 #include "solver/support/errors.hpp"
@@ -11,14 +29,19 @@ namespace {
 
 constexpr u64 kMostSingleMoves = u64{1} << 21;
 
-u64 sum_of(std::span<const u64> numbers) {
-  return std::accumulate(numbers.begin(), numbers.end(), u64{0});
+// Whether only the edge of the box ends it, as it does "take any number", and not "take 1 to 3".
+bool is_endless(const LineMove& move, PositionView max) {
+  return move.count_from(max) == LineMove{move.first, move.step, kHuge}.count_from(max);
 }
 
 // A ray with few steps is cheaper as that many single moves than with a summary for each line.
 bool worth_lines(const LineMove& move, u64 steps, u64 words_per_line) {
   const bool slanted = std::ranges::count(move.step, 0) + 1 < std::ssize(move.step);
   return steps > (slanted ? 16 : 1) && steps > words_per_line / 4;
+}
+
+void lengthen(Point& move, const Point& step) {
+  for (size_t i = 0; i < move.size(); ++i) move[i] += step[i];
 }
 
 }  // namespace
@@ -29,65 +52,110 @@ Plan::Plan(const Box& box, const LineGame& game, const Task& task)
       packed(outcomes_only && !game.terrain && !ending.blocks()),
       terrain(game.terrain),
       positions(box.size()) {
-  const std::vector<LineMove>& moves = game.moves;
-  std::vector<size_t> kept;
-  for (size_t i = 0; i < box.heaps(); ++i) {
-    if (box.max()[i] > 0) kept.push_back(i);
-  }
-  axes = std::max<size_t>(2, kept.size());
-  slab_axis = kept.size() < 2 ? 1 : 0;
-  const auto project = [&](std::span<const u64> full) {
-    Point point{};
-    for (size_t i = 0; i < kept.size(); ++i) point[slab_axis + i] = full[kept[i]];
-    return point;
-  };
-  for (size_t i = 0; terrain && i < kept.size(); ++i)
-    terrain_axis[slab_axis + i] = game.axes[kept[i]];
-  extent = project(box.max());
-  for (u64& size : extent) ++size;
-
-  u64 shortest = kHuge;
-  for (const LineMove& move : moves) {
-    const u64 steps = move.count_from(box.max());
-    most_options = saturating_add(most_options, steps);
-    if (steps > 0) shortest = std::min(shortest, sum_of(move.first));
-  }
-  longest_game = sum_of(box.max()) / shortest;
-
-  for (const LineMove& move : moves) {
-    const u64 steps = move.count_from(box.max());
-    const bool endless = steps == LineMove{move.first, move.step, kHuge}.count_from(box.max());
-    Point first = project(move.first);
-    const Point step = project(move.step);
-    const auto go_on = [&] {
-      add(first, step, move.guard, false);
-      for (size_t i = 0; i < axes; ++i) first[i] += step[i];
-    };
-    // A ray's line stays in the row, or else crosses it and is fed from outside.
-    const auto in_row = [&](const Point& by) { return sum_of(by) == by[last()]; };
-    if (endless && (in_row(first) || !in_row(step)) &&
-        worth_lines(move, steps, task.columns.grundy ? most_options / 64 : 0)) {
-      if (in_row(first) && !in_row(step)) go_on();
-      add(first, step, move.guard, true);
-      continue;
-    }
-    if (steps + crossings.size() + near.size() > kMostSingleMoves) {
-      throw UsageError("the game has over {} separate moves in this box, which is the limit",
-                       format_count(kMostSingleMoves));
-    }
-    for (u64 k = 0; k < steps; ++k) go_on();
-  }
+  choose_axes(box, game);
+  bound_values(box, game);
+  for (const LineMove& move : game.moves) add(move, box.max(), task.columns.grundy);
   std::ranges::sort(near, {}, &Near::distance);
-  lay_out(*task.exchange);
+  lay_out_values(*task.exchange);
 }
 
-void Plan::lay_out(const Exchange& exchange) {
+// A heap that is always empty gets no axis.
+void Plan::choose_axes(const Box& box, const LineGame& game) {
+  for (size_t heap = 0; heap < box.heaps(); ++heap) {
+    if (box.max()[heap] > 0) heaps_.push_back(heap);
+  }
+  axes = std::max<size_t>(2, heaps_.size());
+  slab_axis = heaps_.size() < 2 ? 1 : 0;
+  extent = on_axes(box.max());
+  for (u64& size : extent) ++size;
+  for (size_t i = 0; terrain && i < heaps_.size(); ++i)
+    terrain_axis[slab_axis + i] = game.axes[heaps_[i]];
+}
+
+Point Plan::on_axes(PositionView by_heap) const {
+  Point point{};
+  for (size_t i = 0; i < heaps_.size(); ++i) point[slab_axis + i] = by_heap[heaps_[i]];
+  return point;
+}
+
+// The far corner has the most options, and play is longest if each move takes the fewest tokens.
+void Plan::bound_values(const Box& box, const LineGame& game) {
+  u64 fewest_tokens = kHuge;
+  for (const LineMove& move : game.moves) {
+    const u64 options = move.count_from(box.max());
+    most_options = saturating_add(most_options, options);
+    if (options > 0) fewest_tokens = std::min(fewest_tokens, total_of(move.first));
+  }
+  longest_game = total_of(box.max()) / fewest_tokens;
+}
+
+bool Plan::stays_in_row(const Point& by) const { return total_of(by) == by[last()]; }
+
+// The kernels take in other rows a segment at a time, and then go along the row. So a ray must have
+// all of its options in the row, or none:
+//
+//   first    step
+//   (0,1)    (0,1)    a row ray
+//   (1,0)    (1,2)    a crossing
+//   (0,1)    (1,0)    the single move (0,1), and a crossing from (1,1) on
+//   (1,0)    (0,1)    single moves: its line would run along this row, with values from another
+void Plan::add(const LineMove& move, PositionView max, bool for_grundy) {
+  const u64 steps = move.count_from(max);
+  const Point step = on_axes(move.step);
+  Point by = on_axes(move.first);
+
+  const bool can_be_ray = is_endless(move, max) && (stays_in_row(by) || !stays_in_row(step));
+  if (can_be_ray && worth_lines(move, steps, for_grundy ? most_options / 64 : 0)) {
+    if (stays_in_row(by) && !stays_in_row(step)) {
+      add_single(by, move.guard);
+      lengthen(by, step);
+    }
+    return add_ray(by, step, move.guard);
+  }
+  if (steps + crossings.size() + near.size() > kMostSingleMoves) {
+    throw UsageError("the game has over {} separate moves in this box, which is the limit",
+                     format_count(kMostSingleMoves));
+  }
+  for (u64 k = 0; k < steps; ++k, lengthen(by, step)) add_single(by, move.guard);
+}
+
+// It also widens what a rank must hold, so that the option is at hand.
+Move Plan::make_move(const Point& first, u64 guard) {
+  reach = std::max(reach, first[slab_axis]);
+  halo = std::max(halo, first[1]);
+  return {.first = first, .columns = first[last()], .guard = guard};
+}
+
+void Plan::add_single(const Point& by, u64 guard) {
+  const Move move = make_move(by, guard);
+  if (stays_in_row(by) && (outcomes_only || move.columns < kSegment)) {
+    near.push_back({move.columns, guard});
+  } else {
+    crossings.push_back(move);
+  }
+}
+
+void Plan::add_ray(const Point& first, const Point& step, u64 guard) {
+  Move ray = make_move(first, guard);
+  while (step[ray.pivot] == 0) ++ray.pivot;
+  ray.period = step[ray.pivot];
+  ray.slants = step[last()] > 0;
+  ray.ray_number = static_cast<u32>(steps_.size());
+  steps_.push_back(step);
+  (stays_in_row(step) ? row_rays : crossings).push_back(ray);
+}
+
+// Values lie in index order, but axis 1 is only as long as a strip with its halo.
+void Plan::lay_out_values(const Exchange& exchange) {
   strips = Strips(std::span(extent).first(axes).subspan(slab_axis), exchange.ranks());
-  const bool is_row = slab_axis == last();
-  low = is_row ? 0 : strips.start(exchange.rank());
-  high = is_row ? extent[1] : strips.start(exchange.rank() + 1);
   halo = round_up(halo, strips.unit());
-  held = is_row ? extent[1] : std::min(extent[1], halo + strips.widest());
+  if (is_one_row()) {
+    high = held = extent[1];
+  } else {
+    low = strips.start(exchange.rank());
+    high = strips.start(exchange.rank() + 1);
+    held = std::min(extent[1], halo + strips.widest());
+  }
 
   stride[last()] = 1;
   stride[last() - 1] = packed ? round_up(held_columns(), 64) : held_columns();
@@ -99,104 +167,92 @@ void Plan::lay_out(const Exchange& exchange) {
 
 Index Plan::held_index(Index index) const {
   if (strips.count() == 1) return index;
-  const u64 inner = plane_positions() / extent[1];
-  return index / plane_positions() * held * inner + index % plane_positions() -
-         halo_start(low) * inner;
-}
-
-void Plan::add(const Point& first, const Point& step, u64 guard, bool ray) {
-  Move move{
-      .first = first, .columns = first[last()], .guard = guard, .slants = ray && step[last()] > 0};
-  while ((ray ? step : first)[move.pivot] == 0) ++move.pivot;
-  move.period = ray ? step[move.pivot] : 0;
-  reach = std::max(reach, first[slab_axis]);
-  halo = std::max(halo, first[1]);
-
-  const bool along_row = move.pivot == last();
-  if (along_row && ray) {
-    row_rays.push_back(move);
-    steps_.push_back(step);
-  } else if (along_row && (outcomes_only || move.columns < kSegment)) {
-    near.push_back({move.columns, guard});
-  } else {
-    crossings.push_back(move);
-    if (ray) steps_.insert(steps_.end() - std::ssize(row_rays), step);
-  }
-}
-
-void Plan::number_lines(Move& ray, const Point& step) {
-  const u64 most_steps = (extent[ray.pivot] - 1) / ray.period;
-  u64 count = 1;
-  ray.slant = 0;
-  ray.lanes = {.first_line = lines, .drift = ray.pivot == 0 ? step[1] : 0};
-  for (size_t i = axes; i-- > 0;) {
-    u64 size = i == slab_axis ? thickness : extent[i];
-    if (i == ray.pivot) size = ray.period;
-    if (i > ray.pivot) {
-      size = saturating_add(size, saturating_mul(most_steps, step[i]));
-      ray.slant += step[i] * count;
-      if (i == last() && packed) size = round_up(size, 64);
-    }
-    if (i == 1) {
-      RayLanes& lanes = ray.lanes;
-      lanes.all = size;
-      if (ray.pivot != 1 && strips.count() > 1) {
-        // With room to spare, so that they seldom slide.
-        const u64 drifted = (divide_up(thickness, ray.period) + 1) * lanes.drift;
-        const u64 spare = lanes.drift > 0 ? strips.widest() / 4 + strips.unit() : 0;
-        size = round_up(std::min(size, strips.widest() + drifted + spare), strips.unit());
-      }
-      lanes.kept = size;
-    }
-    ray.weight[i] = count;
-    count = saturating_mul(count, size);
-  }
-  ray.origin = lines + most_steps * ray.slant;
-  ray.lanes.lines = round_up(count, 64);
-  lines = saturating_add(lines, ray.lanes.lines);
-  if (ray.pivot != 1) keep_lanes_for(ray, 0);
-}
-
-u64 Plan::lanes_before(const Move& ray, u64 residue, u64 cut, u64 planes) const {
-  const u64 most_steps = (extent[0] - 1) / ray.period;
-  const u64 steps = divide_up(saturating_sub(planes, residue), ray.period);
-  return saturating_sub(cut + most_steps * ray.lanes.drift, steps * ray.lanes.drift);
-}
-
-// The highest that can still meet the strip is the last one kept.
-void Plan::keep_lanes_for(Move& ray, u64 plane) const {
-  RayLanes& lanes = ray.lanes;
-  const u64 end = std::min(lanes.all, lanes_before(ray, ray.period - 1, high, plane));
-  const u64 first =
-      saturating_sub(round_up(end, strips.unit()), round_up(lanes.kept, strips.unit()));
-  ray.origin += (std::exchange(lanes.first_kept, first) - first) * ray.weight[1];
-}
-
-u64 Plan::slide(Move& ray, u64 plane) const {
-  const u64 old = ray.lanes.first_kept;
-  if (lanes_before(ray, 0, low, plane + thickness) < old) keep_lanes_for(ray, plane);
-  return old - ray.lanes.first_kept;
+  const u64 per_coordinate = plane_positions() / extent[1];  // of axis 1
+  const u64 plane = index / plane_positions();
+  const u64 in_plane = index % plane_positions();
+  return plane * held * per_coordinate + in_plane - halo_start(low) * per_coordinate;
 }
 
 void Plan::set_thickness(u64 planes) {
   thickness = planes;
   lines = 0;
-  const auto number_crossings = [&](bool lasting) {
-    auto step = steps_.begin();
-    for (Move& move : crossings) {
-      if (!move.is_ray()) continue;
-      if ((move.pivot == slab_axis) == lasting) number_lines(move, *step);
-      ++step;
-    }
-  };
-  number_crossings(true);
-  lasting_lines = lines;
-  number_crossings(false);
-  crossing_lines = lines;
-  for (size_t i = 0; i < row_rays.size(); ++i) {
-    number_lines(row_rays[i], steps_[steps_.size() - row_rays.size() + i]);
+  for (Move& move : crossings) {
+    if (move.is_ray() && move.pivot == slab_axis) number_lines(move);
   }
-  if (slab_axis == last()) lasting_lines = lines;
+  lasting_lines = lines;
+  for (Move& move : crossings) {
+    if (move.is_ray() && move.pivot != slab_axis) number_lines(move);
+  }
+  crossing_lines = lines;
+  for (Move& ray : row_rays) number_lines(ray);
+  if (is_one_row()) lasting_lines = lines;
+}
+
+// Step back along a line until its coordinate on the pivot is below the period. That point is where
+// the line starts. The starts fill a box of their own, and a line's number is its index in that:
+//
+//   before the pivot   as in the game's box, since the ray does not move there; but a slab's worth
+//   the pivot          the period
+//   after the pivot    wider, since stepping back may leave the box
+//
+// Above, line 0 starts at 0,-3 and line 7 at 0,4, so the starts fill a box of 1 by 8.
+void Plan::number_lines(Move& ray) {
+  const Point& step = steps_[ray.ray_number];
+  const u64 most_steps = (extent[ray.pivot] - 1) / ray.period;
+  const auto starts_along = [&](size_t axis) {
+    if (axis < ray.pivot) return axis == slab_axis ? thickness : extent[axis];
+    if (axis == ray.pivot) return ray.period;
+    const u64 widened = saturating_add(extent[axis], saturating_mul(most_steps, step[axis]));
+    return axis == last() && packed ? round_up(widened, 64) : widened;
+  };
+  ray.lanes = {.first_line = lines, .drift = ray.pivot == 0 ? step[1] : 0, .all = starts_along(1)};
+  ray.lanes.kept = lanes_to_keep(ray);
+
+  u64 starts = 1;
+  ray.slant = 0;
+  for (size_t axis = axes; axis-- > 0;) {
+    ray.weight[axis] = starts;
+    if (axis > ray.pivot) ray.slant += step[axis] * starts;
+    starts = saturating_mul(starts, axis == 1 ? ray.lanes.kept : starts_along(axis));
+  }
+  ray.origin = lines + most_steps * ray.slant;
+  ray.lanes.lines = round_up(starts, 64);
+  lines = saturating_add(lines, ray.lanes.lines);
+  if (ray.pivot != 1) keep_lanes_for(ray, 0);
+}
+
+// Those that meet the strip in one slab, and some to spare so that they seldom slide. The lines of
+// a ray along axis 1 itself go through every strip.
+u64 Plan::lanes_to_keep(const Move& ray) const {
+  const RayLanes& lanes = ray.lanes;
+  if (ray.pivot == 1 || strips.count() == 1) return lanes.all;
+  const u64 drifting_in = (divide_up(thickness, ray.period) + 1) * lanes.drift;
+  const u64 spare = lanes.drift > 0 ? strips.widest() / 4 + strips.unit() : 0;
+  return round_up(std::min(lanes.all, strips.widest() + drifting_in + spare), strips.unit());
+}
+
+// In plane 0 the line at `cut` has the lane cut + most_steps * drift, and each step lowers that.
+u64 Plan::lanes_before(const Move& ray, u64 residue, u64 cut, u64 planes) const {
+  const u64 most_steps = (extent[0] - 1) / ray.period;
+  const u64 steps_done = divide_up(saturating_sub(planes, residue), ray.period);
+  return saturating_sub(cut + most_steps * ray.lanes.drift, steps_done * ray.lanes.drift);
+}
+
+// The last lane kept is the highest that can still meet the strip, so the spare ones are all below.
+void Plan::keep_lanes_for(Move& ray, u64 plane) const {
+  RayLanes& lanes = ray.lanes;
+  const u64 end = std::min(lanes.all, lanes_before(ray, ray.period - 1, high, plane));
+  const u64 first =
+      saturating_sub(round_up(end, strips.unit()), round_up(lanes.kept, strips.unit()));
+  const u64 old_first = std::exchange(lanes.first_kept, first);
+  ray.origin += (old_first - first) * ray.weight[1];
+}
+
+u64 Plan::slide(Move& ray, u64 plane) const {
+  const u64 old_first = ray.lanes.first_kept;
+  const u64 lowest_needed = lanes_before(ray, 0, low, plane + thickness);
+  if (lowest_needed < old_first) keep_lanes_for(ray, plane);
+  return old_first - ray.lanes.first_kept;
 }
 
 }  // namespace retronim::lines

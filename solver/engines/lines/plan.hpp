@@ -1,10 +1,19 @@
 // The geometry of a lines job: where each option's value lies, and which line a position is on.
+// plan.cpp works an example.
 //
-// The last axis runs along a *row*, the last two span a *sheet*, and all but the slab axis span a
-// *plane*. Axes of extent 1 are dropped, except that a single row gets one in front.
+//   row       the positions along the last axis. It is solved in *segments* of 64
+//   sheet     the last two axes
+//   plane     all axes but the first, which is the *slab axis*
+//   slab      the planes that one step of the engine solves
+//
+// Axes of extent 1 are dropped. If that leaves a single row, it gets an axis 0 of extent 1 back,
+// the row itself is the slab axis, and each position is a plane.
 //
 // A rank holds only its own strip of axis 1, and before that a *halo*, into which its moves reach.
 // Coordinates are always those of the whole box. One rank alone has all of the axis, and no halo.
+//
+//   axis 1   0       halo_start(low)   low            high        extent[1]
+//            |             |   halo     |    strip     |              |
 #pragma once
 
 #include <array>
@@ -19,56 +28,56 @@ namespace retronim::lines {
 
 using Point = std::array<u64, kMaxHeaps>;
 
-// Rows are solved in segments of this many positions.
 inline constexpr u64 kSegment = 64;
 
 // The lines of one ray that a rank keeps.
 //
-// A line is named by the point at which it enters the box along the pivot. For a slanted ray that
-// point may lie outside the box along later axes, so those are widened. Its coordinate on axis 1 is
-// the line's *lane*. A rank has only the lanes that meet its strip:
+// Follow a line back to where it starts. Its coordinate there on axis 1, shifted so that none is
+// negative, is its *lane*. A rank needs only the lanes that meet its strip:
 //
-//   lane   3  4  5  6                  The lines of a ray along both axes 0 and 1 drift out of a
-//          2 |3  4  5| 6     planes    strip as the planes go by. The lanes that the rank keeps
-//          1 |2  3  4| 5       |       then slide down now and then.
-//          0 |1  2  3| 4       v
+//   plane 0   3 | 4  5  6 | 7      The ray (1,1) moves along axis 1, so its lines drift out of the
+//   plane 1   2 | 3  4  5 | 6      strip as the planes go by, and lower lanes come in. The rank
+//   plane 2   1 | 2  3  4 | 5      keeps some more than it needs, and slides down now and then.
 struct RayLanes {
-  u64 first_line = 0;
-  u64 lines = 0;
-  u64 drift = 0;  // along axis 1, in a step
-  u64 all = 0;    // in the whole box
-  u64 kept = 0;
-  u64 first_kept = 0;
+  u64 first_line = 0;  // the ray's lines have the numbers from this on,
+  u64 lines = 0;       // and are this many
+  u64 drift = 0;       // for a ray along axis 0: how far one step goes along axis 1
+  u64 all = 0;         // the lanes of the whole box
+  u64 kept = 0;        // those of this rank,
+  u64 first_kept = 0;  // which start here
 };
 
-// A single move or a ray.
+// A single move, or a ray: a first move, and then that plus any multiple of a step.
 struct Move {
-  Point first{};        // the shortest move; it fits where no coordinate is smaller
-  u64 distance = 0;     // how far back in the array of values it leads
+  Point first{};        // what it subtracts; it fits where no coordinate is smaller
+  u64 distance = 0;     // how far back in the array of values that leads
   u64 columns = 0;      // first[last axis]
   u64 guard = 0;        // as in LineMove
   bool slants = false;  // a ray's step changes the column
+  u32 ray_number = 0;   // its place among the plan's rays
 
-  // For a ray: the first axis along which it moves, and by how much; else period is 0.
+  // For a ray: the first axis that its step changes, and by how much. A single move has period 0.
   size_t pivot = 0;
   u64 period = 0;
 
   // The line through x has the number
-  //   origin + sum of weight[i] * x[i] over i != pivot + along_pivot(x[pivot]).
+  //   origin + along_pivot(x[pivot]) + the sum of weight[i] * x[i] over the other axes.
   // Neighbours in a row are on lines with consecutive numbers, unless the ray runs along the row.
   u64 origin = 0;
   Point weight{};
-  u64 slant = 0;  // what one step along the ray adds to the sum
+  u64 slant = 0;  // what one step adds to the sum, and along_pivot() takes away again
 
   RayLanes lanes;
 
   bool is_ray() const { return period != 0; }
 
+  // It may wrap below 0, but the line's number does not.
   u64 along_pivot(u64 x) const {
     return period == 1 ? 0 - x * slant : x % period * weight[pivot] - x / period * slant;
   }
 };
 
+// A single move within the row.
 struct Near {
   u64 distance;
   u64 guard;
@@ -77,12 +86,12 @@ struct Near {
 struct Plan {
   Plan(const Box& box, const LineGame& game, const Task& task);
 
-  // Sets how far a slab reaches along the slab axis, and numbers the lines to match.
+  // Sets how many planes a slab has, and numbers the lines to match.
   void set_thickness(u64 planes);
 
-  // For a ray along axis 0. Some of its lines start in the planes that are `residue` modulo its
-  // period: the lanes of those that are before `cut`, on axis 1, once they have left that many
-  // planes.
+  // A ray along axis 0 has separate lines for each `residue` of the planes, modulo its period. Once
+  // that many `planes` are done: how many lanes of those will pass before `cut`, on axis 1, in
+  // their next plane?
   u64 lanes_before(const Move& ray, u64 residue, u64 cut, u64 planes) const;
 
   // Makes the ray keep the lanes that the slab from that plane on needs. Returns by how many lanes
@@ -126,28 +135,43 @@ struct Plan {
   u64 halo = 0;
   u64 held = 0;
 
-  std::vector<Move> crossings;  // lead out of the segment
+  std::vector<Move> crossings;  // single moves and rays that lead out of the segment
   std::vector<Near> near;       // single moves that may not; for outcomes alone, all within the row
-  std::vector<Move> row_rays;
+  std::vector<Move> row_rays;   // rays within the row
 
   u64 most_options = 0;  // so no Grundy value is larger
-  u64 longest_game = 0;
-  u64 reach = 0;  // in planes: how far back a move looks up a value
+  u64 longest_game = 0;  // so no remoteness is larger
+  u64 reach = 0;         // in planes: how far back a move looks up a value
 
-  // Lines [0, lasting_lines) cross from slab to slab; the others start afresh in each.
-  // Those of the row rays are [crossing_lines, lines).
+  // The lines, by their numbers. Only those that go on from slab to slab are kept between steps.
+  //
+  //   0             lasting_lines        crossing_lines         lines
+  //   | along the slab axis | of other crossings |  of row rays   |
+  //
+  // In a single row, all of them last.
   u64 thickness = 0;
   u64 lasting_lines = 0;
   u64 crossing_lines = 0;
   u64 lines = 0;
 
  private:
-  void lay_out(const Exchange& exchange);
-  void add(const Point& first, const Point& step, u64 guard, bool ray);
-  void number_lines(Move& ray, const Point& step);
+  void choose_axes(const Box& box, const LineGame& game);
+  void bound_values(const Box& box, const LineGame& game);
+  void add(const LineMove& move, PositionView max, bool for_grundy);
+  void add_single(const Point& by, u64 guard);
+  void add_ray(const Point& first, const Point& step, u64 guard);
+  Move make_move(const Point& first, u64 guard);
+  void lay_out_values(const Exchange& exchange);
+  void number_lines(Move& ray);
+  u64 lanes_to_keep(const Move& ray) const;
   void keep_lanes_for(Move& ray, u64 plane) const;
 
-  std::vector<Point> steps_;  // of the rays among `crossings`, then of `row_rays`
+  Point on_axes(PositionView by_heap) const;
+  bool stays_in_row(const Point& by) const;
+  bool is_one_row() const { return slab_axis == last(); }
+
+  std::vector<size_t> heaps_;  // of the box, for the axes from the slab axis on
+  std::vector<Point> steps_;   // by Move::ray_number; apart, since there may be millions of moves
 };
 
 }  // namespace retronim::lines
