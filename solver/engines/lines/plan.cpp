@@ -231,7 +231,7 @@ u64 Plan::lanes_to_keep(const Move& ray) const {
   return round_up(std::min(lanes.all, strips.widest() + drifting_in + spare), strips.unit());
 }
 
-// In plane 0 the line at `cut` has the lane cut + most_steps * drift, and each step lowers that.
+// The lane of the line at `cut` starts as cut + most_steps * drift, and falls with each step.
 u64 Plan::lanes_before(const Move& ray, u64 residue, u64 cut, u64 planes) const {
   const u64 most_steps = (extent[0] - 1) / ray.period;
   const u64 steps_done = divide_up(saturating_sub(planes, residue), ray.period);

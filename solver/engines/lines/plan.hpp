@@ -35,9 +35,12 @@ inline constexpr u64 kSegment = 64;
 // Follow a line back to where it starts. Its coordinate there on axis 1, shifted so that none is
 // negative, is its *lane*. A rank needs only the lanes that meet its strip:
 //
-//   plane 0   3 | 4  5  6 | 7      The ray (1,1) moves along axis 1, so its lines drift out of the
-//   plane 1   2 | 3  4  5 | 6      strip as the planes go by, and lower lanes come in. The rank
-//   plane 2   1 | 2  3  4 | 5      keeps some more than it needs, and slides down now and then.
+//   plane 0   3 | 4  5  6 | 7
+//   plane 1   2 | 3  4  5 | 6
+//   plane 2   1 | 2  3  4 | 5
+//
+// This ray, (1,1), moves along axis 1. So its lines drift out as the planes go by, and lower lanes
+// come in. The rank keeps some more than it needs, and slides down now and then.
 struct RayLanes {
   u64 first_line = 0;  // the ray's lines have the numbers from this on,
   u64 lines = 0;       // and are this many
