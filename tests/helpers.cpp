@@ -43,6 +43,12 @@ Problem make_problem(std::string_view game, const SpaceRequest& request, Play pl
   return problem;
 }
 
+Structure stating(const std::vector<LineMove>& lines) {
+  moves::BoxMoves stated;
+  for (const LineMove& line : lines) stated.cases.push_back(moves::subtracting(line));
+  return {OnCases{{}, [stated](u64) { return stated; }}};
+}
+
 Problem box_problem(std::string name, Structure structure,
                     std::function<void(PositionView, PositionSink)> options,
                     const std::vector<u64>& max, Play play) {

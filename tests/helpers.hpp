@@ -38,6 +38,9 @@ inline bool has_cycles(const Problem& problem) {
   return problem.game->structure().cycles == Cycles::Some;
 }
 
+// It says that the moves are those vectors and rays.
+Structure stating(const std::vector<LineMove>& lines);
+
 // A game on boxes that is given by a function.
 Problem box_problem(std::string name, Structure structure,
                     std::function<void(PositionView, PositionSink)> options,

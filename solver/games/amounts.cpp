@@ -123,6 +123,13 @@ std::vector<std::string> words_for_list(std::span<const Interval> list) {
 
 }  // namespace
 
+Amounts Amounts::of(std::vector<Interval> list) {
+  Amounts amounts;
+  amounts.listed_ = merged(std::move(list));
+  amounts.text_ = join(words_for_list(amounts.listed_), ",");
+  return amounts;
+}
+
 Amounts Amounts::parse(std::string_view text, std::string_view what) {
   text = trim(text);
   if (text.starts_with('{') && text.ends_with('}')) text = trim(text.substr(1, text.size() - 2));

@@ -22,6 +22,9 @@ class Amounts {
   // Every positive amount, as in Nim.
   static Amounts all() { return Amounts().complement(); }
 
+  // The intervals may overlap, and be in any order.
+  static Amounts of(std::vector<Interval> list);
+
   // Reads a union such as "1,3,4", "{1..5,9}", "1..99..2" or "1,primes". `what` starts the error
   // messages.
   static Amounts parse(std::string_view text, std::string_view what);

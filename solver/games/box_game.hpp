@@ -2,12 +2,15 @@
 #pragma once
 
 #include "solver/games/game.hpp"
+#include "solver/moves/box_moves.hpp"
 
 namespace retronim {
 
 class BoxGame : public Game {
  public:
   using Game::Game;
+  BoxGame(std::string name, std::function<moves::BoxMoves(u64 heaps)> cases)
+      : Game(std::move(name), {OnCases{{}, std::move(cases)}}) {}
 
   std::unique_ptr<Space> space(const SpaceRequest& request) const override;
   Surroundings around(const Question& question) const override;

@@ -5,6 +5,7 @@
 // in what the first holds has the options that lower both; and so on, never along one axis twice.
 #pragma once
 
+#include <string_view>
 #include <vector>
 
 #include "solver/support/integers.hpp"
@@ -20,17 +21,7 @@ struct FaceLine {
 
 using FaceMoves = std::vector<FaceLine>;
 
-// Bit k is set if a move lowers k heaps. Where the heaps are interchangeable, that says it all.
-inline u64 counts_lowered(const FaceMoves& lines) {
-  std::vector<u64> held;
-  u64 counts = 0;
-  for (const FaceLine& line : lines) {
-    u64 taken_in = line.takes_value ? 1 : 0;
-    for (const size_t input : line.inputs) taken_in |= held[input];
-    held.push_back(taken_in << 1);
-    counts |= line.is_move ? held.back() : 0;
-  }
-  return counts;
-}
+// Few lines whose moves lower just those moves::HeapSets.
+FaceMoves lines_lowering(std::string_view sets);
 
 }  // namespace retronim

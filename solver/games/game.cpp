@@ -30,30 +30,6 @@ std::string Problem::description() const {
   return fmt::format("{} {}, {} play", full_name(*game), space->request().options(), convention());
 }
 
-std::optional<std::vector<LineMove>> line_moves_of(const Game& game, const Box& box) {
-  if (const auto* lines = std::get_if<OnLines>(&game.structure().moves))
-    return lines->moves(box.heaps());
-  if (game.heap_rules() == nullptr || !game.heap_rules()->is_subtraction()) return std::nullopt;
-  std::vector<LineMove> moves;
-  for (size_t i = 0; i < box.heaps(); ++i) {
-    for (const Progression& run : game.heap_rules()->subtractions(box.max()[i])) {
-      LineMove& move =
-          moves.emplace_back(LineMove{Position(box.heaps()), Position(box.heaps()), run.count});
-      move.first[i] = run.first;
-      move.step[i] = run.step;
-    }
-  }
-  return moves;
-}
-
-u64 count_line_moves(const Game& game, const Box& box) {
-  if (game.heap_rules() == nullptr)
-    return line_moves_of(game, box).value_or(std::vector<LineMove>()).size();
-  u64 count = 0;
-  for (const u64 bound : box.max()) count += game.heap_rules()->count_runs(bound);
-  return count;
-}
-
 std::shared_ptr<const HeapRules> heap_rules_of(const std::shared_ptr<const Game>& game) {
   if (game->heap_rules() != nullptr) return {game, game->heap_rules()};
   throw UsageError("{} has no one-heap values, since its positions are not sums of separate heaps",

@@ -104,12 +104,6 @@ struct Problem {
   bool has_parts() const;
 };
 
-// The moves as vectors and rays, as far as they fit the box, if they are such.
-std::optional<std::vector<LineMove>> line_moves_of(const Game& game, const Box& box);
-
-// How many those are, without listing them.
-u64 count_line_moves(const Game& game, const Box& box);
-
 // Throws a UsageError if the game has none.
 std::shared_ptr<const HeapRules> heap_rules_of(const std::shared_ptr<const Game>& game);
 

@@ -1,6 +1,6 @@
 #include "solver/games/graph.hpp"
 
-#include "solver/games/game.hpp"
+#include "solver/games/shape.hpp"
 #include "solver/spaces/sorted_box.hpp"
 
 namespace retronim {
@@ -9,9 +9,9 @@ namespace {
 // For a heap game that cannot split, on a box or a sorted one.
 class HeapGraph : public Graph {
  public:
-  HeapGraph(const Game& game, const Space& space)
+  HeapGraph(const Game& game, const Space& space, HeapRules rules)
       : Graph(game, space),
-        rules_(*game.heap_rules()),
+        rules_(std::move(rules)),
         sorted_(space.as<SortedBox>()),
         extents_(space.shape()) {}
 
@@ -33,7 +33,7 @@ class HeapGraph : public Graph {
   u64 most_options() const override { return highest_tier(); }
 
  private:
-  const HeapRules& rules_;
+  HeapRules rules_;
   const SortedBox* sorted_;
   std::vector<u64> extents_;
 };
@@ -42,8 +42,8 @@ class HeapGraph : public Graph {
 // spares listing one option in all its millions of arrangements.
 class SortedFaceGraph : public Graph {
  public:
-  SortedFaceGraph(const Game& game, const SortedBox& space, const FaceMoves& lines)
-      : Graph(game, space), counts_(counts_lowered(lines)) {}
+  SortedFaceGraph(const Game& game, const SortedBox& space, u64 counts)
+      : Graph(game, space), counts_(counts) {}
 
   void options(Index /*index*/, PositionView position, std::vector<Index>& out) const override {
     out.clear();
@@ -71,10 +71,14 @@ class SortedFaceGraph : public Graph {
 }  // namespace
 
 std::unique_ptr<Graph> graph_of(const Game& game, const Space& space) {
-  if (game.heap_rules() != nullptr) return std::make_unique<HeapGraph>(game, space);
-  const auto* faces = std::get_if<OnFaces>(&game.structure().moves);
-  if (const auto* sorted = space.as<SortedBox>(); faces != nullptr && sorted != nullptr)
-    return std::make_unique<SortedFaceGraph>(game, *sorted, faces->moves(sorted->heaps()));
+  if (const HeapRules* rules = game.heap_rules())
+    return std::make_unique<HeapGraph>(game, space, *rules);
+  if (const auto* sorted = space.as<SortedBox>()) {
+    const Shape shape = shape_of(game, Position(sorted->heaps(), sorted->max()), true);
+    if (shape.subtraction) return std::make_unique<HeapGraph>(game, space, *shape.subtraction);
+    if (shape.counts_lowered != 0)
+      return std::make_unique<SortedFaceGraph>(game, *sorted, shape.counts_lowered);
+  }
   const auto own_graph = [&]<class Moves>(const Moves& moves) {
     if constexpr (std::derived_from<Moves, OnGraph>) return moves.make(game, space);
     return OnGraph().make(game, space);

@@ -1,6 +1,9 @@
 #include "solver/games/heap_rules.hpp"
 
 #include <algorithm>
+#include <numeric>
+
+#include "solver/moves/box_moves.hpp"
 
 namespace retronim {
 
@@ -85,22 +88,47 @@ PartMoves HeapRules::as_parts(const std::vector<u64>& max, bool sorted) const {
     heap_options(heap, [&](Parts left) { emit(left.empty() ? 0 : left[0]); });
   };
   const u64 largest = std::ranges::max(max);
-  u64 runs = 0;
   u64 least = kHuge;
-  u64 step = 0;
+  u64 factor = 0;  // of all amounts
   for_each_subtraction(largest, [&](Progression run) {
-    ++runs;
     parts.most_options += run.count;
     least = std::min(least, run.first);
-    step = run.step;
+    factor = std::gcd(factor, std::gcd(run.first, run.count > 1 ? run.step : 0));
   });
   parts.longest_game = largest / least;
-  // If the amounts are all the multiples of one, each remainder is a line.
-  if (runs == 1 && step == least && parts.most_options == largest / least) {
-    parts.lines = step;
-    parts.line = [step](u64 /*side*/, u64 heap) { return heap % step; };
+  // If the amounts are all the multiples of one, each remainder is a line. It pays if it is long.
+  if (factor == least && parts.most_options == largest / least &&
+      (least == 1 || parts.most_options > 2)) {
+    parts.lines = least;
+    parts.line = [least](u64 /*side*/, u64 heap) { return heap % least; };
   }
   return parts;
+}
+
+moves::BoxMoves HeapRules::as_cases(u64 heaps, size_t most) const {
+  moves::BoxMoves all{.on_any_heaps = true};
+  const auto add = [&](Progression run, bool may_empty = true, bool may_leave = true) {
+    if (all.cases.size() > most) return;
+    LineMove line{Position(heaps), Position(heaps), run.count};
+    line.first[0] = run.first;
+    line.step[0] = run.step;
+    moves::Case& move = all.cases.emplace_back(moves::subtracting(line));
+    move.conditions.push_back(move.results[0] - moves::Form::number(may_empty ? 0 : 1));
+    if (!may_leave) move.conditions.push_back(move.results[0] * -1);
+  };
+  if (amounts() != nullptr) {
+    const u64 largest = amounts()->largest_listed().value();
+    for_each_subtraction(largest, add);
+    if (amounts()->is_complement()) add({saturating_add(largest, 1), 1, kHuge});
+    return all;
+  }
+  const Code& digits = *code();
+  for (u64 amount = 0; amount < digits.digits().size(); ++amount) {
+    if (digits[amount].allows_nothing()) continue;
+    add(amount < digits.head() ? Progression{amount} : Progression{amount, digits.cycle(), kHuge},
+        digits[amount][0] != Split::Never, digits[amount][1] != Split::Never);
+  }
+  return all;
 }
 
 Reach HeapRules::reach() const {

@@ -11,6 +11,10 @@
 
 namespace retronim {
 
+namespace moves {
+struct BoxMoves;
+}
+
 // The amounts first, first + step, .., `count` in all.
 struct Progression {
   u64 first = 0;
@@ -75,6 +79,10 @@ class HeapRules {
 
   // For a subtraction game on heaps with those bounds. It must not outlive the rules.
   PartMoves as_parts(const std::vector<u64>& max, bool sorted) const;
+
+  // For a code that cannot split, or amounts of which none is a family. It stops once the cases are
+  // more than `most`, and may throw TooLarge.
+  moves::BoxMoves as_cases(u64 heaps, size_t most) const;
 
   Reach reach() const;
 

@@ -9,37 +9,34 @@
 namespace retronim {
 namespace {
 
-// A line for each axis and each number of heaps lowered, of which that axis is the last.
-FaceMoves lines_by_count(u64 least, u64 most, u64 heaps) {
-  FaceMoves lines;
-  std::vector<std::vector<size_t>> with_count(most + 1);
-  for (size_t axis = 0; axis < heaps; ++axis) {
-    for (u64 lowered = std::min(most, axis + 1); lowered > 0 && lowered + heaps - axis > least;
-         --lowered) {
-      with_count[lowered].push_back(lines.size());
-      lines.push_back({axis, lowered == 1, with_count[lowered - 1], lowered >= least});
-    }
+using moves::Takes;
+
+moves::BoxMoves lowering_any(u64 least, u64 most, u64 heaps) {
+  moves::BoxMoves all{.on_any_heaps = true};
+  for (u64 count = least; count <= std::min(most, heaps); ++count) {
+    std::vector<Takes> takes(heaps, Takes::Nothing);
+    std::fill_n(takes.begin(), count, Takes::Some);
+    all.cases.push_back(moves::lowering(takes));
   }
-  return lines;
+  return all;
 }
 
-// For each first heap that is lowered, a line for each last one.
-FaceMoves lines_around_circle(u64 count, u64 heaps) {
-  FaceMoves lines;
+// A case for each heap that is the first to be lowered, going around the circle.
+moves::BoxMoves lowering_neighbours(u64 count, u64 heaps) {
+  moves::BoxMoves all;
   for (size_t first = 0; first < heaps; ++first) {
-    std::vector<size_t> before;
-    for (size_t i = 0; i < count; ++i) {
-      lines.push_back({(first + i) % heaps, i == 0, before, true});
-      before.push_back(lines.size() - 1);
-    }
+    std::vector<Takes> takes(heaps, Takes::Nothing);
+    for (size_t i = 0; i < count; ++i)
+      takes[(first + i) % heaps] = i == 0 ? Takes::Some : Takes::Any;
+    all.cases.push_back(moves::lowering(takes));
   }
-  return lines;
+  return all;
 }
 
 class SeveralHeaps : public BoxGame {
  public:
-  SeveralHeaps(std::string_view family, u64 count, OnFaces faces)
-      : BoxGame(fmt::format("{}:{}", family, count), {std::move(faces)}), count_(count) {}
+  SeveralHeaps(std::string_view family, u64 count, std::function<moves::BoxMoves(u64)> cases)
+      : BoxGame(fmt::format("{}:{}", family, count), std::move(cases)), count_(count) {}
 
   void options(const SpaceRequest& /*space*/, PositionView position,
                PositionSink emit) const override {
@@ -68,8 +65,7 @@ class SeveralHeaps : public BoxGame {
 
 class Moore : public SeveralHeaps {
  public:
-  explicit Moore(u64 most)
-      : SeveralHeaps("moore", most, {std::bind_front(lines_by_count, 1U, most)}) {}
+  explicit Moore(u64 most) : SeveralHeaps("moore", most, std::bind_front(lowering_any, 1U, most)) {}
 
  private:
   bool allows(u64 lowered, u64 /*heaps*/) const override {
@@ -80,7 +76,7 @@ class Moore : public SeveralHeaps {
 class Exact : public SeveralHeaps {
  public:
   explicit Exact(u64 count)
-      : SeveralHeaps("exact", count, {std::bind_front(lines_by_count, count, count)}) {}
+      : SeveralHeaps("exact", count, std::bind_front(lowering_any, count, count)) {}
 
  private:
   u64 least_heaps() const override { return count(); }
@@ -92,7 +88,7 @@ class Exact : public SeveralHeaps {
 class Circular : public SeveralHeaps {
  public:
   explicit Circular(u64 count)
-      : SeveralHeaps("circular", count, {std::bind_front(lines_around_circle, count)}) {}
+      : SeveralHeaps("circular", count, std::bind_front(lowering_neighbours, count)) {}
 
  private:
   u64 least_heaps() const override { return count(); }

@@ -1,51 +1,189 @@
+// The recogniser. It tries the cases as faces, and then as lines; and among the lines it looks for
+// like parts and for single counters from several heaps.
 #include "solver/games/shape.hpp"
 
+#include <bit>
+
+#include "solver/moves/declared_terrain.hpp"
+#include "solver/moves/faces_of.hpp"
 #include "solver/spaces/sorted_box.hpp"
+#include "solver/support/text.hpp"
 
 namespace retronim {
 namespace {
 
 constexpr u64 kBytesToPlanALine = 800;
 constexpr u64 kLinesAlwaysListed = 1U << 12;
+constexpr u64 kMostAmountsListed = 1U << 16;
 
-u64 counts_of_steps(const std::vector<LineMove>& moves) {
-  u64 counts = 0;
-  for (const LineMove& move : moves) {
-    if (move.count != 1 || std::ranges::max(move.first) > 1) return 0;
-    counts |= u64{1} << total_of(move.first);
+// Given how many sets of each size there are: the sizes as bits, if each has all its sets. Else 0.
+u64 complete_sizes(const std::vector<u64>& sets_of_size) {
+  const u64 heaps = sets_of_size.size() - 1;
+  u64 sizes = 0;
+  for (u64 size = 1; size <= heaps; ++size) {
+    if (sets_of_size[size] == 0) continue;
+    if (sets_of_size[size] != count_multisets(heaps - size + 1, size)) return 0;
+    sizes |= u64{1} << size;
+  }
+  return sizes;
+}
+
+std::vector<u64> count_by_size(const moves::HeapSets& sets, size_t heaps) {
+  std::vector<u64> counts(heaps + 1);
+  for (u64 set = 0; set < sets.size(); ++set) {
+    if (sets[set] != 0) ++counts[static_cast<size_t>(std::popcount(set))];
   }
   return counts;
 }
 
+// No vector may come twice.
+u64 counts_stepped(const std::vector<LineMove>& lines, size_t heaps) {
+  std::vector<u64> counts(heaps + 1);
+  for (const LineMove& line : lines) {
+    if (line.count != 1 || line.step != line.first || std::ranges::max(line.first) > 1) return 0;
+    ++counts[total_of(line.first)];
+  }
+  return complete_sizes(counts);
+}
+
+// Null unless each line takes from one heap, and all heaps allow the same amounts as far as they
+// fit.
+std::shared_ptr<const HeapRules> as_subtraction(const std::vector<LineMove>& lines,
+                                                const Position& max) {
+  std::vector<std::vector<Interval>> of_heap(max.size());
+  std::vector<Interval> of_any;
+  for (const LineMove& line : lines) {
+    const u64 count = line.count_from(max);
+    if (count == 0) continue;
+    const auto heap =
+        static_cast<size_t>(std::ranges::max_element(line.first) - line.first.begin());
+    const u64 first = line.first[heap];
+    const u64 step = line.step[heap];
+    if (total_of(line.first) != first || total_of(line.step) != step) return nullptr;
+    const u64 together = step == 1 ? count : 1;
+    if (of_any.size() + count / together > kMostAmountsListed) return nullptr;
+    for (u64 k = 0; k < count; k += together)
+      of_heap[heap].push_back(
+          of_any.emplace_back(first + k * step, first + k * step + together - 1));
+  }
+  const Amounts amounts = Amounts::of(of_any);
+  for (size_t heap = 0; heap < max.size(); ++heap) {
+    if (Amounts::of(of_heap[heap]).list() != Amounts::of(amounts.up_to(max[heap])).list())
+      return nullptr;
+  }
+  return std::make_shared<HeapRules>("sub:" + amounts.list(), amounts);
+}
+
+std::string move_named(const moves::Declaration& declaration, size_t source) {
+  return "the move " + quote(declaration.statement_of(source).text());
+}
+
+// Some cases are no lines, and not all are faces. One that is neither is most to blame.
+std::string obstacle_to_lines(const moves::Declaration& declaration,
+                              const std::vector<size_t>& others, std::optional<size_t> misfit) {
+  const auto blamed = std::ranges::find_if(others, [&](size_t source) {
+    return moves::faces_of({{declaration.cases()[source]}}, declaration.coordinates())
+        .misfit.has_value();
+  });
+  std::string text = move_named(declaration, blamed == others.end() ? others[0] : *blamed) +
+                     " is no vector or ray";
+  if (blamed == others.end() && misfit)
+    text += ", and " + move_named(declaration, *misfit) + " does not take all amounts";
+  return text;
+}
+
+Shape shape_of_cases(const OnCases& stated, const Position& max, bool sorted, Ending ending) {
+  const size_t heaps = max.size();
+  const moves::BoxMoves cases = stated.moves(heaps);
+  const moves::Declaration* declaration = stated.declaration;
+  Shape shape;
+
+  // Only lines allow for `valid`, `lost` and `won`.
+  std::optional<size_t> misfit;
+  if (declaration == nullptr || !declaration->standings().any()) {
+    const moves::Faces faces = moves::faces_of(cases, heaps);
+    misfit = faces.misfit;
+    const std::vector<u64> counts = count_by_size(faces.sets, heaps);
+    if (total_of(counts) > counts[1]) {
+      shape.faces = lines_lowering(faces.sets);
+      if (sorted) shape.counts_lowered = complete_sizes(counts);
+      return shape;
+    }
+  }
+
+  moves::Lines found = moves::lines_of(
+      cases, max, declaration != nullptr ? declaration->standings().bounds() : moves::System());
+  if (declaration == nullptr && (found.rising || !found.others.empty())) return shape;
+  if (found.rising) {
+    shape.obstacle = move_named(*declaration, *found.rising) + " does not just lower coordinates";
+    return shape;
+  }
+  if (!found.others.empty()) shape.obstacle = obstacle_to_lines(*declaration, found.others, misfit);
+  shape.lines = moves::line_game_of(std::move(found), declaration, max, ending);
+  if (shape.lines->terrain) return shape;
+  if (sorted) shape.counts_stepped = counts_stepped(shape.lines->moves, heaps);
+  shape.subtraction = as_subtraction(shape.lines->moves, max);
+  return shape;
+}
+
+// Its amounts need not be linear, as the primes are not. But each run of them is a line already.
+Shape shape_of_subtraction(const HeapRules& rules, const Position& max, u64 memory) {
+  Shape shape{.subtraction = {std::shared_ptr<void>(), &rules}};
+  u64 count = 0;
+  for (const u64 bound : max) count += rules.count_runs(bound);
+  if (count > kLinesAlwaysListed && count * kBytesToPlanALine > memory) {
+    shape.bytes_to_list = count * kBytesToPlanALine;
+    return shape;
+  }
+  std::vector<LineMove> lines;
+  for (size_t heap = 0; heap < max.size(); ++heap) {
+    rules.for_each_subtraction(max[heap], [&](Progression run) {
+      LineMove& line = lines.emplace_back(Position(max.size()), Position(max.size()), run.count);
+      line.first[heap] = run.first;
+      line.step[heap] = run.step;
+    });
+  }
+  shape.lines = std::move(lines);
+  return shape;
+}
+
 }  // namespace
 
+Shape shape_of(const Game& game, const Position& max, bool sorted, Ending ending, u64 memory) {
+  if (game.heap_rules() != nullptr && game.heap_rules()->is_subtraction())
+    return shape_of_subtraction(*game.heap_rules(), max, memory);
+  try {
+    if (const auto* stated = std::get_if<OnCases>(&game.structure().moves))
+      return shape_of_cases(*stated, max, sorted, ending);
+  } catch (const moves::TooLarge&) {
+    // Then the moves are listed one by one.
+  }
+  return {};
+}
+
 Shape shape_of(const Problem& problem, u64 memory) {
-  const Game& game = *problem.game;
   const auto* sorted = problem.space->as<SortedBox>();
   const auto* box = problem.space->as<Box>();
   if (box == nullptr && sorted == nullptr) return {};
   const Position max = box != nullptr ? box->max() : Position(sorted->heaps(), sorted->max());
-  const auto& moves = game.structure().moves;
-  Shape shape;
-  if (const auto* faces = std::get_if<OnFaces>(&moves)) {
-    shape.faces = faces->moves(max.size());
-    if (sorted != nullptr) shape.counts_lowered = counts_lowered(*shape.faces);
+  Shape shape = shape_of(*problem.game, max, sorted != nullptr, problem.ending(), memory);
+  if (shape.subtraction) {
+    // An engine keeps the parts, and they must keep the rules.
+    shape.parts = shape.subtraction->as_parts(max, sorted != nullptr);
+    shape.parts->options = [rules = shape.subtraction, options = shape.parts->options](
+                               auto... arguments) { options(arguments...); };
   }
-  if (const auto* lines = std::get_if<OnLines>(&moves); lines != nullptr && sorted != nullptr)
-    shape.counts_stepped = counts_of_steps(lines->moves(max.size()));
-  if (game.heap_rules() != nullptr && game.heap_rules()->is_subtraction())
-    shape.parts = game.heap_rules()->as_parts(max, sorted != nullptr);
-  if (sorted != nullptr && sorted->unsorted_size() > kMaxPositions) return shape;
-  const Box whole(max);
-  const u64 count = count_line_moves(game, whole);
-  if (const auto* declared = std::get_if<OnDeclared>(&moves)) {
-    shape.lines = declared->lines(max, problem.ending());
-  } else if (count > kLinesAlwaysListed && count * kBytesToPlanALine > memory) {
-    shape.bytes_to_list = count * kBytesToPlanALine;
-  } else {
-    shape.lines = line_moves_of(game, whole);
+  if (sorted != nullptr && sorted->unsorted_size() > kMaxPositions) {
+    shape.lines.reset();
+    shape.bytes_to_list = 0;
   }
   return shape;
+}
+
+std::optional<std::vector<LineMove>> line_moves_of(const Game& game, const Box& box, u64 most) {
+  Shape shape = shape_of(game, box.max(), false, {}, saturating_mul(most, kBytesToPlanALine));
+  if (!shape.lines || shape.lines->terrain || shape.lines->moves.size() > most) return std::nullopt;
+  return std::move(shape.lines->moves);
 }
 
 }  // namespace retronim

@@ -2,6 +2,7 @@
 // does not depend on whether the game is built in or declared, or on how a move is spelled.
 #pragma once
 
+#include "solver/games/face_moves.hpp"
 #include "solver/games/game.hpp"
 
 namespace retronim {
@@ -22,6 +23,9 @@ struct Shape {
   // Each move lowers one heap, by amounts that are the same for all heaps.
   std::optional<PartMoves> parts;
 
+  // The same as rules for one heap. They hold up to the bounds of the box.
+  std::shared_ptr<const HeapRules> subtraction;
+
   // For a sorted box. Bit k is set if a move takes one counter from each of any k heaps; or if it
   // lowers any k heaps, each by any amount. They are 0 if there is a move of another kind.
   u64 counts_stepped = 0;
@@ -34,5 +38,13 @@ struct Shape {
 
 // It is empty unless the space is a box or a sorted box. It must not outlive the game.
 Shape shape_of(const Problem& problem, u64 memory);
+
+// The same without `parts`, for bounds that may be too large for a space.
+Shape shape_of(const Game& game, const Position& max, bool sorted, Ending ending = {},
+               u64 memory = kHuge);
+
+// The moves as vectors and rays, if they are such at every position, and no more than `most`.
+std::optional<std::vector<LineMove>> line_moves_of(const Game& game, const Box& box,
+                                                   u64 most = kHuge);
 
 }  // namespace retronim

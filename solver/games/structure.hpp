@@ -6,7 +6,6 @@
 #include <variant>
 
 #include "solver/games/cliques.hpp"
-#include "solver/games/face_moves.hpp"
 #include "solver/games/graph.hpp"
 #include "solver/games/heap_rules.hpp"
 #include "solver/games/list_rules.hpp"
@@ -17,8 +16,9 @@ namespace retronim {
 
 struct Job;
 namespace moves {
+struct BoxMoves;
 class Declaration;
-}
+}  // namespace moves
 
 // The moves as indices. Any game has this much; one overrides Graph to update a rank in place.
 struct OnGraph {
@@ -26,14 +26,10 @@ struct OnGraph {
       std::make_unique<Graph, const Game&, const Space&>;
 };
 
-// Every move subtracts a vector, or a multiple of one, from that many heaps.
-struct OnLines {
-  std::function<std::vector<LineMove>(u64 heaps)> moves;
-};
-
-// Every move lowers several of that many heaps, each by any amount.
-struct OnFaces {
-  std::function<FaceMoves(u64 heaps)> moves;
+// The moves on a box of that many heaps are linear cases. shape.hpp says what is seen in them.
+struct OnCases : OnGraph {
+  std::function<moves::BoxMoves(u64 heaps)> moves;
+  const moves::Declaration* declaration = nullptr;  // if they come from a rule file
 };
 
 // Every move changes one of several like parts. Its graph needs less memory.
@@ -44,12 +40,6 @@ struct OnParts : OnGraph {
 // Every move goes to another position of a line, and may be undone. Its graph needs less memory.
 struct OnCliques : OnGraph {
   std::function<std::unique_ptr<Cliques>(const Space&)> cliques;
-};
-
-// The moves are declared. Within some bounds, most may turn out to be vectors and rays.
-struct OnDeclared : OnGraph {
-  std::function<std::optional<LineGame>(const Position& max, Ending)> lines;
-  const moves::Declaration* declaration;
 };
 
 // Every move slides one coin toward square 1, never onto or past another.
@@ -64,9 +54,7 @@ enum class Cycles : u8 {
 };
 
 struct Structure {
-  std::variant<OnGraph, OnLines, OnFaces, OnParts, OnCliques, OnDeclared, OnStrip, HeapRules,
-               ListRules>
-      moves;
+  std::variant<OnGraph, OnCases, OnParts, OnCliques, OnStrip, HeapRules, ListRules> moves;
   Cycles cycles = Cycles::None;
 
   // Empty if the game has all positions of a space, and play stops only for want of a move.

@@ -39,18 +39,17 @@ std::string name_of(const Listed& listed) {
   return "moves:" + join(items, ",");
 }
 
-std::vector<LineMove> listed_lines(const Listed& listed, u64 /*heaps*/) {
-  std::vector<LineMove> moves;
+moves::BoxMoves listed_cases(const Listed& listed, u64 /*heaps*/) {
+  moves::BoxMoves all;
   for (const auto& [vector, ray] : listed)
-    moves.push_back(ray ? LineMove::ray(vector) : LineMove::single(vector));
-  return moves;
+    all.cases.push_back(moves::subtracting(ray ? LineMove::ray(vector) : LineMove::single(vector)));
+  return all;
 }
 
 class VectorMoves : public BoxGame {
  public:
   explicit VectorMoves(const Listed& listed)
-      : BoxGame(name_of(listed), {OnLines{std::bind_front(listed_lines, listed)}}),
-        listed_(listed) {}
+      : BoxGame(name_of(listed), std::bind_front(listed_cases, listed)), listed_(listed) {}
 
   void options(const SpaceRequest& /*space*/, PositionView position,
                PositionSink emit) const override {
@@ -83,21 +82,17 @@ class VectorMoves : public BoxGame {
   Listed listed_;
 };
 
-std::vector<LineMove> slow_lines(u64 count, u64 heaps) {
-  std::vector<LineMove> moves;
-  Position chosen(heaps);
-  std::fill_n(chosen.rbegin(), count, 1);
-  do {
-    moves.push_back(LineMove::single(chosen));
-  } while (std::ranges::next_permutation(chosen).found);
-  return moves;
+moves::BoxMoves one_from_each(u64 count, u64 heaps) {
+  Position taken(heaps);
+  std::fill_n(taken.begin(), count, 1);
+  return {.cases = {moves::subtracting(LineMove::single(taken))}, .on_any_heaps = true};
 }
 
 // Takes one counter from each of exactly K heaps.
 class Slow : public BoxGame {
  public:
   explicit Slow(u64 count)
-      : BoxGame(fmt::format("slow:{}", count), {OnLines{std::bind_front(slow_lines, count)}}),
+      : BoxGame(fmt::format("slow:{}", count), std::bind_front(one_from_each, count)),
         count_(count) {}
 
   void options(const SpaceRequest& /*space*/, PositionView position,

@@ -5,13 +5,15 @@
 namespace retronim {
 namespace {
 
-std::vector<LineMove> rays(u64 /*heaps*/) {
-  return {LineMove::ray({1, 0}), LineMove::ray({0, 1}), LineMove::ray({1, 1})};
+moves::BoxMoves three_rays(u64 /*heaps*/) {
+  using moves::subtracting;
+  return {{subtracting(LineMove::ray({1, 0})), subtracting(LineMove::ray({0, 1})),
+           subtracting(LineMove::ray({1, 1}))}};
 }
 
 class Wythoff : public BoxGame {
  public:
-  Wythoff() : BoxGame("wythoff", {OnLines{rays}}) {}
+  Wythoff() : BoxGame("wythoff", three_rays) {}
 
   void options(const SpaceRequest& /*space*/, PositionView position,
                PositionSink emit) const override {

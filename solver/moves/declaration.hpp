@@ -37,6 +37,7 @@ class Declaration {
 
   // Their results are just the target.
   const std::vector<Case>& cases() const { return cases_; }
+  const Statement& statement_of(size_t which) const { return statements_[nests_[which].statement]; }
 
  private:
   struct Nest {

@@ -1,241 +1,206 @@
+// A case is a line if its target has one unknown, k, and the targets are p - first - k * step for
+// k = 0, 1, .. from every position p. Take "x, b for x if x < a - 2 and b > 0":
+//
+//   turn it, so that the heap falls as x grows      -x, b          if -x < a - 2, -x >= 0, b > 0
+//   count from a bound on x: x = k - (a - 3)        a - 3 - k, b   if k >= 0, k <= a - 3, b > 0
+//   read off the line                               first = (3,0), step = (1,0)
+//   k <= a - 3 says only that the target exists     so the line is a ray
+//   what is said without k is the guard             b > 0
 #include "solver/moves/lines_of.hpp"
 
-#include <atomic>
-#include <map>
-#include <numeric>
-#include <set>
-
-#include "solver/support/bits.hpp"
+#include "solver/moves/inclusion.hpp"
 
 namespace retronim::moves {
 namespace {
 
-constexpr unsigned kMovable = 60;  // a flag; the guards are those below
+constexpr i64 kFewAmounts = 64;
+constexpr u64 kPatienceForGuards = 32;
 
-bool goes_down(const Case& move, const System& here) {
-  const System all = move.conditions + here;
-  Form fall = Form::number(-1);
-  for (size_t i = 0; i < move.results.size(); ++i) {
-    const Form drop = Form::variable(i) - move.results[i];
-    if (drop.is_constant() ? drop.constant < 0 : !implies(all, drop)) return false;
-    fall = fall + drop;
+Form amount_of(const Case& move, size_t heap) { return Form::variable(heap) - move.results[heap]; }
+
+class LineFinder {
+ public:
+  LineFinder(const Position& max, const System& valid)
+      : heaps_(max.size()),
+        valid_(valid),
+        anywhere_(within(Position(heaps_, kHuge))),
+        here_(within(max) + valid) {}
+
+  Lines find(const std::vector<Case>& cases) const {
+    Lines found;
+    for (size_t source = 0; source < cases.size(); ++source) {
+      const Case& move = cases[source];
+      if (!is_possible(here_, move.conditions + move.results)) continue;
+      if (!goes_down(move)) return {.rising = source};
+      std::vector<GuardedLine> lines;
+      if (!add_lines(move, lines)) {
+        found.others.push_back(source);
+        continue;
+      }
+      for (GuardedLine& line : lines) found.lines.emplace_back(std::move(line)).source = source;
+    }
+    drop_needless_guards(cases, found.lines);
+    return found;
   }
-  return fall.is_constant() ? fall.constant >= 0 : implies(all, fall);
-}
 
-struct GuardedLine {
-  LineMove move;
-  System guard;
+ private:
+  bool goes_down(const Case& move) const {
+    const System facts = move.conditions + here_;
+    Form total;
+    for (size_t heap = 0; heap < heaps_; ++heap) {
+      if (!follows(facts, amount_of(move, heap))) return false;
+      total = total + amount_of(move, heap);
+    }
+    return follows(facts, total - Form::number(1));
+  }
+
+  // A case that is no line may be several: one for each of the few amounts that some heap can lose.
+  bool add_lines(const Case& move, std::vector<GuardedLine>& lines) const {
+    if (auto line = as_line(move)) {
+      lines.push_back(*std::move(line));
+      return lines.size() <= kMostCases;
+    }
+    const System facts = move.conditions + anywhere_;
+    for (size_t heap = 0; heap < heaps_; ++heap) {
+      const Form amount = amount_of(move, heap);
+      const auto is_at_most = [&](i64 most) { return follows(facts, Form::number(most) - amount); };
+      if (amount.is_constant() || !is_at_most(kFewAmounts)) continue;
+      for (i64 exactly = 0; exactly <= kFewAmounts; ++exactly) {
+        for (const Case& piece : taking(move, heap, exactly)) {
+          if (is_possible(here_, piece.conditions) && !add_lines(piece, lines)) return false;
+        }
+        if (is_at_most(exactly)) break;
+      }
+      return true;
+    }
+    return false;
+  }
+
+  static std::vector<Case> taking(Case move, size_t heap, i64 amount) {
+    const Form excess = amount_of(move, heap) - Form::number(amount);
+    move.conditions = std::move(move.conditions) + System{excess, excess * -1};
+    move.results[heap] = Form::variable(heap) - Form::number(amount);
+    return solve_equations(std::move(move), kFirstUnknown, kFirstTarget);
+  }
+
+  std::optional<GuardedLine> as_line(Case move) const {
+    const std::vector<size_t> unknowns = Case{move.results, {}}.unknowns();
+    if (unknowns.empty()) return read_line(move, std::nullopt);
+    if (unknowns.size() > 1) return std::nullopt;
+
+    const size_t k = unknowns[0];
+    const auto grows = [&](const Form& entry) { return entry.by[k] > 0; };
+    if (std::ranges::any_of(move.results, grows)) move.substitute(k, Form::variable(k) * -1);
+    if (std::ranges::any_of(move.results, grows)) return std::nullopt;
+
+    // Of several lower bounds, only the one that always binds will give a line.
+    for (const Form& bound : move.conditions) {
+      if (bound.by[k] != 1) continue;
+      Case counted = move;
+      counted.substitute(k, Form::variable(k) - bound.with(k, {}));
+      if (!tidy(counted.conditions)) return std::nullopt;
+      if (auto line = read_line(counted, k)) return line;
+    }
+    return std::nullopt;
+  }
+
+  // The unknown k counts from 0. A single vector has none.
+  std::optional<GuardedLine> read_line(const Case& move, std::optional<size_t> k) const {
+    GuardedLine line{{Position(heaps_), Position(heaps_), k ? kHuge : 1}};
+    System on_k;
+    for (const Form& form : move.conditions)
+      (k && form.by[*k] != 0 ? on_k : line.guard).push_back(form);
+
+    // The guard may be what fixes the vector: "a, 0 if b == 1" takes (0,1).
+    const System guarded = line.guard + here_;
+    for (size_t heap = 0; heap < heaps_; ++heap) {
+      Form amount = amount_of(move, heap);
+      const i64 step = k ? std::exchange(amount.by[*k], 0) : 0;
+      const auto first = fixed_value(guarded, amount);
+      if (!first || *first < 0) return std::nullopt;
+      line.move.first[heap] = static_cast<u64>(*first);
+      line.move.step[heap] = static_cast<u64>(k ? step : *first);
+    }
+    if (total_of(line.move.first) == 0) return std::nullopt;
+
+    // An engine stops by itself after `count` moves, and takes no target that is not a position.
+    // Any further condition on k spoils the line, and any further one on the position is its guard.
+    System given = here_ + has_target(line.move, k);
+    for (const Form& form : on_k) {
+      if (form.by[*k] != -1 || !form.with(*k, {}).is_constant()) continue;
+      line.move.count = static_cast<u64>(std::max<i64>(0, form.constant + 1));
+      given.push_back(form);
+    }
+    const System all_given = given + line.guard;
+    if (!std::ranges::all_of(on_k, [&](const Form& form) { return follows(all_given, form); }))
+      return std::nullopt;
+    std::erase_if(line.guard, [&](const Form& form) { return follows(given, form); });
+    return line;
+  }
+
+  // That move number k of the line leads to a position.
+  System has_target(const LineMove& line, std::optional<size_t> k) const {
+    const Form steps = k ? Form::variable(*k) : Form();
+    System target;
+    for (size_t heap = 0; heap < heaps_; ++heap) {
+      target.push_back(Form::variable(heap) - form_of(line.first[heap]) -
+                       steps * form_of(line.step[heap]).constant);
+    }
+    return target + at(valid_, target) + System{steps};
+  }
+
+  // Guards may come from the spelling alone. Wythoff's diagonal with "k <= min(a, b)" is one ray
+  // where a <= b, and the same ray where b <= a.
+  void drop_needless_guards(const std::vector<Case>& cases, std::vector<GuardedLine>& lines) const {
+    const auto is_guarded = [](const GuardedLine& line) { return !line.guard.empty(); };
+    if (std::ranges::none_of(lines, is_guarded)) return;
+    CaseUnion all(cases, kPatienceForGuards);
+    std::vector<Case> unguarded;
+    for (GuardedLine& line : lines) {
+      Case everywhere = subtracting(line.move);
+      everywhere.conditions = everywhere.conditions + at(valid_, everywhere.results);
+      if (is_guarded(line) && !all.includes(everywhere, here_)) continue;
+      line.guard.clear();
+      unguarded.push_back(std::move(everywhere));
+    }
+    CaseUnion plain(unguarded, kPatienceForGuards);
+    std::erase_if(lines, [&](const GuardedLine& line) {
+      return is_guarded(line) && plain.includes(cases[line.source], here_);
+    });
+  }
+
+  size_t heaps_;
+  const System& valid_;
+  System anywhere_;  // no heap is negative
+  System here_;      // the position is in the box, and valid
 };
 
-// For a case whose unknown k, if it has one, counts from 0 along the line.
-std::optional<GuardedLine> as_counted_line(const Case& move, size_t k, const System& here,
-                                           const System& valid) {
-  const size_t size = move.results.size();
-  const bool is_single = !mentions(move.results, k);
-  GuardedLine line{{Position(size), Position(size), is_single ? 1 : kHuge}};
-  System along;
-  for (const Form& form : move.conditions)
-    (form.by[k] == 0 || is_single ? line.guard : along).push_back(form);
-
-  std::vector<Form> target;
-  for (size_t i = 0; i < size; ++i) {
-    const auto drop =
-        fixed_value(line.guard + here, Form::variable(i) - move.results[i].with(k, {}));
-    if (!drop || *drop < 0) return std::nullopt;
-    line.move.first[i] = static_cast<u64>(*drop);
-    line.move.step[i] = static_cast<u64>(is_single ? *drop : -move.results[i].by[k]);
-    target.push_back(Form::variable(i) - Form::number(*drop) +
-                     Form::variable(k) * move.results[i].by[k]);
-  }
-  if (total_of(line.move.first) == 0) return std::nullopt;
-
-  // A condition is not needed where the engine would find no target anyway.
-  System reached = here + target + at(valid, target);
-  if (!is_single) reached.push_back(Form::variable(k));
-  for (const Form& form : along) {
-    if (form.by[k] != -1 || !form.with(k, {}).is_constant()) continue;
-    line.move.count = static_cast<u64>(std::max<i64>(0, form.constant + 1));
-    reached.push_back(form);
-  }
-  const System guarded = reached + line.guard;
-  if (!std::ranges::all_of(along, [&](const Form& form) { return implies(guarded, form); }))
-    return std::nullopt;
-  std::erase_if(line.guard, [&](const Form& form) { return implies(reached, form); });
-  return line;
-}
-
-std::optional<GuardedLine> as_line(Case move, const System& here, const System& valid) {
-  std::vector<size_t> used = move.unknowns();
-  std::erase_if(used, [&](size_t unknown) { return !mentions(move.results, unknown); });
-  if (used.empty()) return as_counted_line(move, kFirstTarget, here, valid);
-  const size_t k = used[0];
-  if (std::ranges::any_of(move.results, [&](const Form& form) { return form.by[k] > 0; }))
-    move.substitute(k, Form::variable(k) * -1);
-  if (used.size() > 1 ||
-      std::ranges::any_of(move.results, [&](const Form& form) { return form.by[k] > 0; }))
-    return std::nullopt;
-  for (const Form& start : move.conditions) {
-    if (start.by[k] != 1) continue;
-    Case counted = move;
-    counted.substitute(k, Form::variable(k) - start.with(k, {}));
-    if (!tidy(counted.conditions)) return std::nullopt;
-    if (auto line = as_counted_line(counted, k, here, valid)) return line;
-  }
-  return std::nullopt;
-}
-
-// Loops over the positions that reach a given target.
-std::vector<Loops> backward(Case move, const System& here) {
-  move.conditions = move.conditions + here;
-  for (size_t i = 0; i < move.results.size(); ++i) {
-    const Form difference =
-        std::exchange(move.results[i], Form::variable(i)) - Form::variable(kFirstTarget + i);
-    move.conditions = move.conditions + System{difference, difference * -1};
-  }
-  std::vector<Loops> all;
-  for (const Case& solved : solve_equations(move, 0, kFirstTarget)) {
-    std::vector<size_t> order = solved.unknowns();
-    for (const size_t coordinate : solved.variables(0, kFirstUnknown)) order.push_back(coordinate);
-    if (all.emplace_back(solved, loop_order(solved, order)).is_endless()) throw TooLarge();
+// Each line of the short form, on every choice of heaps.
+std::vector<GuardedLine> on_any_heaps(const std::vector<GuardedLine>& lines) {
+  std::vector<GuardedLine> all;
+  for (GuardedLine line : lines) {
+    assert(line.guard.empty());
+    std::vector<std::pair<u64, u64>> entries;
+    for (size_t i = 0; i < line.move.first.size(); ++i)
+      entries.emplace_back(line.move.first[i], line.move.step[i]);
+    std::ranges::sort(entries);
+    do {
+      for (size_t i = 0; i < entries.size(); ++i)
+        std::tie(line.move.first[i], line.move.step[i]) = entries[i];
+      all.push_back(line);
+    } while (std::ranges::next_permutation(entries).found);
   }
   return all;
 }
 
-class DeclaredTerrain : public Terrain {
- public:
-  DeclaredTerrain(const Declaration& declaration, const Position& bounds, Ending ending,
-                  std::vector<Region> guards, std::vector<Loops> parents)
-      : declaration_(declaration),
-        standings_(declaration.standings()),
-        finds_ends_(ending.is_won()),
-        guards_(std::move(guards)),
-        parents_(std::move(parents)) {
-    max = bounds;
-    leaves_out = standings_.valid.has_value();
-    has_other_moves = !parents_.empty();
-  }
-
-  void cut(PositionView first, size_t axis, u64 end, std::vector<Stretch>& out) const override {
-    thread_local RowCutter spare;
-    RowCutter cutter = std::move(spare);
-    if (standings_.any()) standings_.mark(first, axis, end, cutter);
-    for (unsigned i = 0; i < guards_.size(); ++i)
-      guards_[i].along(first, axis, end, cutter.raise(i));
-    if (finds_ends_) declaration_.find_movable(first, axis, end, max, cutter.raise(kMovable));
-    out.clear();
-    cutter.cut(first[axis], end, [&](u64 from, u64 to, u64 flags) {
-      Standing standing = standings_.of_flags(flags, first, axis, from);
-      if (standing == Standing::Playing && finds_ends_ && (flags >> kMovable & 1) == 0)
-        standing = Standing::Won;
-      const u64 guards = standing == Standing::Playing ? flags & low_bits(kMovable) : 0;
-      if (!out.empty() && out.back().standing == standing && out.back().guards == guards)
-        out.pop_back();
-      out.push_back({to, guards, standing});
-    });
-    spare = std::move(cutter);
-  }
-
-  void mark_parents(PositionView position, const ParentMarks& marks) const override {
-    Variables values;
-    std::ranges::copy(position, &values[kFirstTarget]);
-    const bool is_part = marks.high - marks.low <= max[marks.axis];
-    for (const Loops& loops : parents_) {
-      const u64 stride = marks.first + marks.index_of([&](size_t i) {
-        return static_cast<u64>(loops.steps()[i]);
-      });
-      loops.for_each_run(values, [&](u64 count) {
-        const u64 skipped = is_part ? clip(loops, values, marks, count) : 0;
-        if (count == 0) return true;
-        const Index index =
-            marks.index_of([&](size_t i) { return static_cast<u64>(loops.result(i, values)); });
-        mark(index + skipped * stride, stride, stride == 0 ? 1 : count, marks.bits);
-        return true;
-      });
-    }
-  }
-
- private:
-  // Shortens a run to the part that has marks, and returns how many come before that.
-  static u64 clip(const Loops& loops, const Variables& values, const ParentMarks& marks,
-                  u64& count) {
-    const i64 step = loops.steps()[marks.axis];
-    const i64 start = loops.result(marks.axis, values);
-    const i64 to_low = static_cast<i64>(marks.low) - start;
-    const i64 to_high = static_cast<i64>(marks.high) - 1 - start;
-    if (step == 0) {
-      count = to_low <= 0 && to_high >= 0 ? count : 0;
-      return 0;
-    }
-    const i64 first = std::max<i64>(0, -divide_down(step > 0 ? -to_low : to_high, std::abs(step)));
-    const i64 end = std::min(static_cast<i64>(count),
-                             divide_down(step > 0 ? to_high : -to_low, std::abs(step)) + 1);
-    count = static_cast<u64>(std::max<i64>(0, end - first));
-    return static_cast<u64>(first);
-  }
-
-  static void mark(Index index, u64 stride, u64 count, u64* bits) {
-    while (count > 0) {
-      const u64 taken = stride == 1 ? std::min(count, 64 - index % 64) : 1;
-      const u64 mask = low_bits(taken) << index % 64;
-      const std::atomic_ref word(bits[index / 64]);
-      if ((word.load(std::memory_order_relaxed) & mask) != mask)
-        word.fetch_or(mask, std::memory_order_relaxed);
-      index += taken * stride;
-      count -= taken;
-    }
-  }
-
-  const Declaration& declaration_;
-  const Standings& standings_;
-  bool finds_ends_;
-  std::vector<Region> guards_;
-  std::vector<Loops> parents_;
-};
-
-LineGame sort_out(const Declaration& declaration, const std::vector<Case>& cases,
-                  const System& here, const Position& max, Ending ending) {
-  std::set<LineMove> moves;
-  std::map<System, u64> bits;  // of the guards
-  std::vector<Region> guards;
-  std::vector<Loops> parents;
-  const System valid = declaration.standings().bounds();
-  for (const Case& move : cases) {
-    auto line = as_line(move, here, valid);
-    if (line && !line->guard.empty() && !bits.contains(line->guard) && guards.size() < kMovable) {
-      bits[line->guard] = u64{1} << guards.size();
-      guards.emplace_back(std::vector{Case{line->guard, {}}}, max.size());
-    }
-    if (line && (line->guard.empty() || bits.contains(line->guard))) {
-      line->move.guard = line->guard.empty() ? 0 : bits[line->guard];
-      moves.insert(line->move);
-    } else {
-      std::ranges::move(backward(move, here), std::back_inserter(parents));
-    }
-  }
-  LineGame game({moves.begin(), moves.end()});
-  if (guards.empty() && parents.empty() && !declaration.standings().any()) return game;
-  game.terrain = std::make_shared<DeclaredTerrain>(declaration, max, ending, std::move(guards),
-                                                   std::move(parents));
-  game.axes.resize(max.size());
-  std::iota(game.axes.begin(), game.axes.end(), 0);
-  return game;
-}
-
 }  // namespace
 
-std::optional<LineGame> lines_of(const Declaration& declaration, const Position& max,
-                                 Ending ending) {
-  try {
-    const System here = within(max) + declaration.standings().bounds();
-    std::vector<Case> cases = declaration.cases();
-    std::erase_if(cases, [&](const Case& move) { return !may_hold(move.conditions + here); });
-    if (!std::ranges::all_of(cases, [&](const Case& move) { return goes_down(move, here); }))
-      return std::nullopt;
-    return sort_out(declaration, cases, here, max, ending);
-  } catch (const TooLarge&) {
-    return std::nullopt;
-  }
+Lines lines_of(const BoxMoves& moves, const Position& max, const System& valid) {
+  if (!moves.on_any_heaps) return LineFinder(max, valid).find(moves.cases);
+  // The first heaps stand for any, so they must be as large as any.
+  Lines found = LineFinder(Position(max.size(), std::ranges::max(max)), valid).find(moves.cases);
+  found.lines = on_any_heaps(found.lines);
+  return found;
 }
 
 }  // namespace retronim::moves

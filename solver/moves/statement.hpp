@@ -66,6 +66,7 @@ class Statement {
   // For a condition on the coordinates alone.
   bool holds(PositionView position) const;
 
+  const std::string& text() const { return text_; }
   const std::vector<Node>& nodes() const { return nodes_; }
   const std::vector<u32>& target() const { return target_; }
   const std::vector<Name>& names() const { return names_; }

@@ -2,13 +2,14 @@
 
 #include <cmath>
 
+#include "solver/games/shape.hpp"
+
 namespace retronim {
 
 OptionFinder::OptionFinder(Problem problem)
     : problem_(std::move(problem)), request_(problem_.space->request()) {
   const auto* box = problem_.space->as<Box>();
-  if (box != nullptr && count_line_moves(*problem_.game, *box) <= 1U << 14)
-    moves_ = line_moves_of(*problem_.game, *box);
+  if (box != nullptr) moves_ = line_moves_of(*problem_.game, *box, 1U << 14);
   if (!moves_) return;
   std::erase_if(*moves_, [&](const LineMove& move) { return move.count_from(box->max()) == 0; });
   for (const LineMove& move : *moves_)
@@ -40,7 +41,8 @@ u64 OptionFinder::estimate_total() const {
   constexpr u64 kSamples = 31;
   u64 options = 0;
   for (u64 i = 1; i <= kSamples; ++i) options += count_at(spread(i, size));
-  const u64 weight = std::holds_alternative<OnDeclared>(problem_.game->structure().moves) ? 8 : 1;
+  const auto* stated = std::get_if<OnCases>(&problem_.game->structure().moves);
+  const u64 weight = stated != nullptr && stated->declaration != nullptr ? 8 : 1;
   return saturating_mul(weight * (options / kSamples + 1), size);
 }
 

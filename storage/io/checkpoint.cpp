@@ -18,7 +18,7 @@ namespace retronim {
 namespace {
 
 // Raise it whenever an engine changes what it saves.
-constexpr int kLayout = 4;
+constexpr int kLayout = 5;
 
 constexpr u64 kHashLength = 32;
 constexpr u64 kPiece = u64{1} << 20;

@@ -4,7 +4,8 @@
 
 #include "helpers.hpp"
 #include "solver/games/catalogue.hpp"
-#include "solver/moves/lines_of.hpp"
+#include "solver/moves/declared_terrain.hpp"
+#include "solver/moves/faces_of.hpp"
 #include "solver/study/digest.hpp"
 #include "solver/study/solved_table.hpp"
 #include "solver/study/table_line.hpp"
@@ -38,7 +39,12 @@ void read_move(const std::string& text) {
   const moves::Standings standings{"fuzz"};
   const moves::Declaration declaration(std::array{text}, letter_names(2), standings);
   const Position max = {40, 40};
-  lines_of(declaration, max, Play::Misere);
+  try {
+    moves::faces_of({declaration.cases()}, 2);
+    line_game_of(moves::lines_of({declaration.cases()}, max, {}), &declaration, max, Play::Misere);
+  } catch (const moves::TooLarge&) {
+    // The recogniser may give up.
+  }
   const Position position = {5, 7};
   std::set<Position> by_text;
   std::set<Position> by_cases;

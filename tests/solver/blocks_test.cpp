@@ -11,6 +11,7 @@
 #include "solver/engines/lines/reordered.hpp"
 #include "solver/engines/reference.hpp"
 #include "solver/engines/sums/layers.hpp"
+#include "solver/games/shape.hpp"
 #include "solver/support/parallel.hpp"
 #include "solver/support/text.hpp"
 

@@ -7,6 +7,7 @@
 #include "solver/engines/lines/reordered.hpp"
 #include "solver/engines/reference.hpp"
 #include "solver/games/rule_file.hpp"
+#include "solver/games/shape.hpp"
 #include "solver/support/parallel.hpp"
 #include "solver/support/text.hpp"
 
@@ -184,8 +185,9 @@ std::string expect_twins_agree(Random& random, Twins::Kind kind) {
 
   std::string engine(choose_engine(problem, task)->name());
   if (engine == "unordered") return engine;
-  LineGame lines =
-      std::get<OnDeclared>(problem.game->structure().moves).lines(max, task.ending).value();
+  const Shape shape = shape_of(problem, kHuge);
+  if (!shape.lines) return engine;
+  LineGame lines = *shape.lines;
   if (problem.blocks) lines.moves = without_overlaps(lines.moves, max).value();
   const Box& box = *problem.space->as<Box>();
   const LinesTuning tuning{random.between(1, 300), random.between(1, 300)};

@@ -5,6 +5,7 @@
 #include "ranks.hpp"
 #include "solver/engines/lines/reordered.hpp"
 #include "solver/engines/reference.hpp"
+#include "solver/games/shape.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
 
@@ -26,7 +27,7 @@ Problem lines_problem(const std::vector<LineMove>& moves, const std::vector<u64>
       }
     }
   };
-  return box_problem(name, {OnLines{[moves](u64) { return moves; }}}, options, max, Play::Normal);
+  return box_problem(name, stating(moves), options, max, Play::Normal);
 }
 
 // Bounds of 0, and on either side of a word, a vector and a tile, with few positions in all.

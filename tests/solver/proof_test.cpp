@@ -78,6 +78,26 @@ std::shared_ptr<const Game> random_declared(Random& random, bool may_raise) {
        fmt::format("return {{ coordinates = {{'a', 'b'}}, {} moves = {{ {} }} }}", keys, moves)});
 }
 
+// Every move lowers the sum of the three.
+std::shared_ptr<const Game> random_on_three(Random& random) {
+  std::string moves;
+  for (u64 count = random.between(1, 3); count > 0; --count) {
+    moves += fmt::format(
+        "'{} ({})',",
+        random.pick({"a - 1, b, c - 1 if", "a, b - 2, c if", "a, b, c - 1 if", "a - 1, b - 1, c if",
+                     "x, b, c for x if x < a and", "a, b, c - k for k if 1 <= k <= 2 and",
+                     "a, b - j, c - k for j, k if j + k >= 1 and", "a - 2, b, c + 1 if",
+                     "a - 1, c, b if", "a, min(b, c), c - 1 if", "a, b, 0 if c > 0 and"}),
+        random.pick({"0 == 0", "0 == 0", "0 == 0", "a != c", "(a + b) % 2 == 0", "b <= c + 1"}));
+  }
+  const char* keys = random.pick(
+      {"", "", "", "valid = 'c <= 2',", "lost = 'a + b == 1',", "won = 'b == 2 and c == 1',"});
+  return make_rule_game(
+      {"random.lua",
+       fmt::format("return {{ coordinates = {{'a', 'b', 'c'}}, {} moves = {{ {} }} }}", keys,
+                   moves)});
+}
+
 TEST(Proof, InequalitiesEqualArithmetic) {
   Random random(1);
   const Job job;
@@ -129,6 +149,8 @@ TEST(Proof, MovesEqualTheOptions) {
   Random random(2);
   for (int round = 0; round < 40; ++round)
     expect_true_preimage({random_declared(random, true), {}}, any_numeration(random), 20);
+  for (int round = 0; round < 12; ++round)
+    expect_true_preimage({random_on_three(random), {}}, Numeration::parse("2"), 10);
 }
 
 // The values from the definition, wherever play leads.
@@ -143,33 +165,47 @@ u64 true_value(const Subject& subject, const Position& position, std::map<Positi
   return known[position] = value;
 }
 
+// Returns whether anything was proved.
+bool expect_true_if_proved(const Subject& subject, u64 max) {
+  const Game& game = *subject.game.game;
+  SCOPED_TRACE(game.identity());
+  const SearchResult result = search_proof({subject, Numeration::parse("2"), {}, 40}, Job());
+  if (result.status != Status::Proved) return false;
+  EXPECT_TRUE(check_proof(result.proof, Job()).empty());
+  const Answers answers(result.proof, Job());
+  std::map<Position, u64> known;
+  for_each_position(subject.game.size(), max, [&](PositionView position) {
+    ASSERT_EQ(answers.objection(position).empty(), game.includes(position));
+    if (!game.includes(position)) return;
+    const Answer answer = answers.answer(position);
+    const u64 value = true_value(subject, answer.position, known);
+    ASSERT_EQ(answer.grundy, value <= subject.value() ? std::optional(value) : std::nullopt);
+    const std::set<Position> options = options_of(game, position);
+    ASSERT_EQ(answer.winning_moves.size(), value > 0 && !options.empty() ? 1U : 0U);
+    for (const Position& move : answer.winning_moves)
+      ASSERT_TRUE(options.contains(move) && true_value(subject, move, known) == 0);
+  });
+  return true;
+}
+
 TEST(Proof, WhatIsProvedOfRandomGamesIsTrue) {
   Random random(3);
   int proved = 0;
   for (int round = 0; round < 40; ++round) {
-    const Subject subject{
-        {random_declared(random, round % 4 == 0), {}}, random.play(), random.between(0, 2)};
-    const Game& game = *subject.game.game;
-    SCOPED_TRACE(game.identity());
-    const SearchResult result = search_proof({subject, Numeration::parse("2"), {}, 40}, Job());
-    if (result.status != Status::Proved) continue;
-    ++proved;
-    EXPECT_TRUE(check_proof(result.proof, Job()).empty());
-    const Answers answers(result.proof, Job());
-    std::map<Position, u64> known;
-    for_each_position(2, 36, [&](PositionView position) {
-      ASSERT_EQ(answers.objection(position).empty(), game.includes(position));
-      if (!game.includes(position)) return;
-      const Answer answer = answers.answer(position);
-      const u64 value = true_value(subject, answer.position, known);
-      ASSERT_EQ(answer.grundy, value <= subject.value() ? std::optional(value) : std::nullopt);
-      const std::set<Position> options = options_of(game, position);
-      ASSERT_EQ(answer.winning_moves.size(), value > 0 && !options.empty() ? 1U : 0U);
-      for (const Position& move : answer.winning_moves)
-        ASSERT_TRUE(options.contains(move) && true_value(subject, move, known) == 0);
-    });
+    proved += expect_true_if_proved(
+        {{random_declared(random, round % 4 == 0), {}}, random.play(), random.between(0, 2)}, 36);
   }
   EXPECT_GE(proved, 20);
+}
+
+TEST(Proof, WhatIsProvedOnThreeCoordinatesIsTrue) {
+  Random random(6);
+  int proved = 0;
+  for (int round = 0; round < 16; ++round) {
+    proved += expect_true_if_proved(
+        {{random_on_three(random), {}}, random.play(), random.between(0, 1)}, 12);
+  }
+  EXPECT_GE(proved, 8);
 }
 
 void expect_refuted(const Subject& subject, const Numeration& numeration, const Automaton& claim) {

@@ -6,6 +6,7 @@
 #include "ranks.hpp"
 #include "solver/engines/box_tiles.hpp"
 #include "solver/engines/reference.hpp"
+#include "solver/moves/box_moves.hpp"
 #include "solver/support/parallel.hpp"
 
 namespace retronim {
@@ -36,41 +37,31 @@ void lower(std::span<const size_t> axes, Position& option, PositionSink emit) {
     lower(axes.subspan(1), option, emit);
 }
 
-// Each line is known by the lists of axes that its moves lower, one after another.
-TEST(Faces, EqualsTheReferenceOnRandomLines) {
+TEST(Faces, EqualsTheReferenceOnRandomSetsOfHeaps) {
   Random random(1);
   for (int round = 0; round < 160; ++round) {
-    std::vector<u64> max(random.between(1, 5));
+    std::vector<u64> max(random.between(2, 5));
     for (u64& bound : max) bound = random.between(0, max.size() < 3 ? 40 : 14 - 2 * max.size());
     if (max.size() == 2 && random.coin()) max = {random.between(1, 6), random.between(60, 200)};
-    FaceMoves lines(random.between(1, 6));
-    std::vector<std::set<std::vector<size_t>>> held(lines.size());
-    std::set<std::vector<size_t>> moves;
-    for (size_t i = 0; i < lines.size(); ++i) {
-      FaceLine& line = lines[i] = {random.between(0, max.size() - 1),
-                                   i == 0 || random.coin(),
-                                   {},
-                                   i + 1 == lines.size() || random.coin()};
-      if (line.takes_value) held[i].insert({line.axis});
-      for (size_t input = 0; input < i; ++input) {
-        const auto repeats = [&](const auto& axes) {
-          return std::ranges::count(axes, line.axis) > 0;
-        };
-        if (random.coin() || std::ranges::any_of(held[input], repeats)) continue;
-        line.inputs.push_back(input);
-        for (std::vector<size_t> axes : held[input]) {
-          axes.push_back(line.axis);
-          held[i].insert(axes);
-        }
+    std::set<std::vector<size_t>> sets;
+    moves::BoxMoves stated;
+    for (const u64 count = random.between(1, 9); stated.cases.size() < count;) {
+      std::vector<size_t> axes;
+      std::vector<moves::Takes> takes;
+      for (size_t i = 0; i < max.size(); ++i) {
+        takes.push_back(random.pick({moves::Takes::Nothing, moves::Takes::Some}));
+        if (takes[i] == moves::Takes::Some) axes.push_back(i);
       }
-      if (line.is_move) moves.insert(held[i].begin(), held[i].end());
+      if (axes.size() < (sets.empty() ? 2 : 1)) continue;
+      sets.insert(axes);
+      stated.cases.push_back(moves::lowering(takes));
     }
     const auto options = [&](PositionView position, PositionSink emit) {
       Position option(position.begin(), position.end());
-      for (const auto& axes : moves) lower(axes, option, emit);
+      for (const auto& axes : sets) lower(axes, option, emit);
     };
     expect_reference_values(
-        box_problem(std::to_string(round), {OnFaces{[&](u64) { return lines; }}}, options, max,
+        box_problem(std::to_string(round), {OnCases{{}, [&](u64) { return stated; }}}, options, max,
                     random.play()),
         "faces", random.pick({kOutcomes, kGrundy, kRemoteness, kEverything}), random);
   }

@@ -53,10 +53,8 @@ TEST(Verification, ThePlainMethodDoesNotBelieveTheStructure) {
   const auto take_one = [](PositionView position, PositionSink emit) {
     if (position[0] > 0) emit(std::array{position[0] - 1});
   };
-  const OnLines one_or_two{[](u64) {
-    return std::vector{LineMove::single({1}), LineMove::single({2})};
-  }};
-  const Problem problem = box_problem("liar", {one_or_two}, take_one, {20}, Play::Normal);
+  const Structure one_or_two = stating({LineMove::single({1}), LineMove::single({2})});
+  const Problem problem = box_problem("liar", one_or_two, take_one, {20}, Play::Normal);
   const MemoryTable table =
       table_of(problem, kGrundy, solve_plainly(make_problem("sub:1,2", {.max = {20}})));
   EXPECT_FALSE(verify_table(table, VerifyMethod::Resolve, Job()).ok());  // by its sample

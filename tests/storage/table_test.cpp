@@ -36,10 +36,9 @@ TEST(Table, StoresValuesNoWiderThanTheyNeed) {
 
 TEST(Table, RecordsAFailedCheck) {
   const ScratchFolder folder;
-  const OnLines one_more{[](u64) {
-    return std::vector{LineMove::ray({1, 0}), LineMove::ray({0, 1}), LineMove::single({9, 9})};
-  }};
-  store(box_problem("nim", {one_more}, {}, {9, 9}, Play::Normal), kGrundy, folder / "t.h5");
+  const Structure one_more =
+      stating({LineMove::ray({1, 0}), LineMove::ray({0, 1}), LineMove::single({9, 9})});
+  store(box_problem("nim", one_more, {}, {9, 9}, Play::Normal), kGrundy, folder / "t.h5");
   const Verdict verdict = StoredTable(folder / "t.h5", Job()).summary().theory;
   EXPECT_EQ(verdict.status(), "failed");
   EXPECT_EQ(verdict.mismatches, 1U);

@@ -4,7 +4,7 @@
 #include "solver/games/rules/endings.hpp"
 #include "solver/games/rules/interpreter.hpp"
 #include "solver/games/rules/symmetry.hpp"
-#include "solver/moves/lines_of.hpp"
+#include "solver/moves/box_moves.hpp"
 #include "solver/moves/slips.hpp"
 #include "solver/support/errors.hpp"
 
@@ -195,9 +195,8 @@ class OwnBoxGame : public Game {
     }};
     Structure structure{graph, Cycles::Unknown};
     const moves::Declaration* declaration = rules.declaration ? &*rules.declaration : nullptr;
-    if (declaration != nullptr)
-      structure.moves =
-          OnDeclared{graph, std::bind_front(moves::lines_of, std::cref(*declaration)), declaration};
+    const auto cases = [declaration](u64) { return moves::BoxMoves{declaration->cases()}; };
+    if (declaration != nullptr) structure.moves = OnCases{graph, cases, declaration};
     structure.has_lost_or_won = rules.standings.lost || rules.standings.won;
     if (rules.standings.any())
       structure.standing = std::bind_front(&moves::Standings::at, &rules.standings);

@@ -1,8 +1,9 @@
 #include "solver/games/rules/symmetry.hpp"
 
-#include <set>
+#include <numeric>
 
-#include "solver/moves/lines_of.hpp"
+#include "solver/moves/box_moves.hpp"
+#include "solver/moves/inclusion.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/job.hpp"
 #include "solver/support/parallel.hpp"
@@ -11,45 +12,31 @@
 namespace retronim::rules {
 namespace {
 
-// Exchanges of neighbours make up every order. `exchange(item, i)` swaps i - 1 and i.
-template <class T>
-bool is_closed(const std::vector<T>& items, size_t coordinates, const auto& exchange) {
-  const std::set<T> all(items.begin(), items.end());
-  for (size_t i = 1; i < coordinates; ++i) {
-    std::vector<T> exchanged = items;
-    for (T& item : exchanged) {
-      exchange(item, i);
-      if (!all.contains(item)) return false;
-    }
+// Trying each position costs far more.
+constexpr u64 kPatienceForSymmetry = 1024;
+
+// Whether the cases can be shown to mean the same in every order of the heaps. Two rearrangements
+// make up all: exchanging the first two heaps, and passing each one on to the next place.
+bool is_symmetric(const std::vector<moves::Case>& cases, size_t heaps, const moves::System& here) {
+  if (heaps == 1) return true;
+  std::vector<size_t> exchanged(heaps);
+  std::iota(exchanged.begin(), exchanged.end(), 0);
+  std::vector<size_t> passed_on = exchanged;
+  std::swap(exchanged[0], exchanged[1]);
+  std::ranges::rotate(passed_on, passed_on.begin() + 1);
+  try {
+    moves::CaseUnion all(cases, kPatienceForSymmetry);
+    // The order of a target does not matter, and a move may well write it sorted.
+    const auto allows = [&](const std::vector<size_t>& places) {
+      return std::ranges::all_of(cases, [&](const moves::Case& each) {
+        return all.includes(moves::with_heaps_at(each, places), here) ||
+               all.includes(moves::with_heaps_at(each, places, true), here);
+      });
+    };
+    return allows(exchanged) && (heaps == 2 || allows(passed_on));
+  } catch (const moves::TooLarge&) {
+    return false;
   }
-  return true;
-}
-
-void exchange_in_case(moves::Case& item, size_t i) {
-  for (moves::Form& form : item.conditions) std::swap(form.by[i - 1], form.by[i]);
-  for (moves::Form& form : item.results) std::swap(form.by[i - 1], form.by[i]);
-  if (!item.results.empty()) std::swap(item.results[i - 1], item.results[i]);
-  std::ranges::sort(item.conditions);
-}
-
-void exchange_in_line(LineMove& move, size_t i) {
-  std::swap(move.first[i - 1], move.first[i]);
-  std::swap(move.step[i - 1], move.step[i]);
-}
-
-bool text_shows_it(const moves::Standings& standings, const moves::Declaration* declaration,
-                   const SortedBox& space) {
-  const size_t size = space.heaps();
-  for (const auto* test : {&standings.valid, &standings.lost, &standings.won}) {
-    if (*test && !((*test)->cases && is_closed(*(*test)->cases, size, exchange_in_case)))
-      return false;
-  }
-  if (declaration == nullptr) return false;
-  if (is_closed(declaration->cases(), size, exchange_in_case)) return true;
-  const auto lines = lines_of(*declaration, Position(size, space.max()), {});
-  return lines && (!lines->terrain || !lines->terrain->has_other_moves) &&
-         std::ranges::none_of(lines->moves, &LineMove::guard) &&
-         is_closed(lines->moves, size, exchange_in_line);
 }
 
 struct Nature {
@@ -63,7 +50,18 @@ struct Nature {
 
 void check_symmetry(const Game& game, const moves::Standings& standings,
                     const moves::Declaration* declaration, const SortedBox& space, const Job& job) {
-  if (text_shows_it(standings, declaration, space)) return;
+  const size_t heaps = space.heaps();
+  const moves::System in_box = moves::within(Position(heaps, space.max()));
+  const moves::System if_valid = in_box + standings.bounds();
+  const auto is_shown = [&](const std::optional<moves::Test>& test, const moves::System& here) {
+    return !test || (test->cases && is_symmetric(*test->cases, heaps, here));
+  };
+  const bool moves_are_shown =
+      declaration != nullptr && is_symmetric(declaration->cases(), heaps, if_valid);
+  if (moves_are_shown && is_shown(standings.valid, in_box) && is_shown(standings.lost, if_valid) &&
+      is_shown(standings.won, if_valid))
+    return;
+
   if (space.unsorted_size() > u64{1} << 26)
     job.note(fmt::format("`symmetric` is checked first, at all {} positions of the box",
                          format_count(space.unsorted_size())));
@@ -71,7 +69,7 @@ void check_symmetry(const Game& game, const moves::Standings& standings,
   const auto nature_of = [&](PositionView position) {
     job.throw_if_stopped();
     Nature nature{game.standing(position), {}};
-    if (nature.standing == Standing::Absent) return nature;
+    if (moves_are_shown || nature.standing == Standing::Absent) return nature;
     game.options(request, position,
                  [&](PositionView option) { nature.options.push_back(space.rank(option)); });
     std::ranges::sort(nature.options);

@@ -8,7 +8,7 @@
 namespace retronim::rules {
 
 // Throws a UsageError unless all orders of each position have the same standing, and the same
-// options up to order. Where the text shows that, it tries no position. `declaration` may be null.
+// options up to order. What the cases show is tried at no position. `declaration` may be null.
 void check_symmetry(const Game& game, const moves::Standings& standings,
                     const moves::Declaration* declaration, const SortedBox& space, const Job& job);
 

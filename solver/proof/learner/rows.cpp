@@ -1,5 +1,7 @@
 #include "solver/proof/learner/rows.hpp"
 
+#include "solver/games/shape.hpp"
+
 namespace retronim::proof {
 namespace {
 
@@ -65,10 +67,7 @@ struct RowMoves {
 // Moves within a row are left out, since the ray (0,1) has them all.
 std::optional<RowMoves> row_moves_of(const Game& game, u64 side) {
   const Position corner = {side - 1, side - 1};
-  std::optional<LineGame> found;
-  if (const auto* declared = std::get_if<OnDeclared>(&game.structure().moves))
-    found = declared->lines(corner, Play::Normal);
-  if (const auto* lines = std::get_if<OnLines>(&game.structure().moves)) found = lines->moves(2);
+  const std::optional<LineGame> found = shape_of(game, corner, false).lines;
   if (!found || found->terrain) return std::nullopt;
   RowMoves moves;
   bool has_row = false;
