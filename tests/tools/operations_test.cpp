@@ -49,15 +49,12 @@ TEST(Operations, AnEndlessRuleIsStoppedAndTheProcessLives) {
   EXPECT_TRUE(std::filesystem::is_empty(folder.root()));
 }
 
-TEST(Operations, BulkOutputIsTheSameJson) {
-  for (const Answer& answer :
-       {Answer{{}, Outcome::P}, Answer{{3, kHuge}, Outcome::N, 12, 0, {{3, 1}, {}}, true}}) {
-    std::string line;
-    append_json_line(line, answer);
-    EXPECT_EQ(line, json_line([&](Json& out) { to_json(out, answer); }));
-  }
-  const HeapGenus genus{7, 2, {2, 0, 12}};
-  EXPECT_EQ(json_line(genus), json_line([&](Json& out) { to_json(out, genus); }));
+TEST(Operations, AnAnswerKeepsItsLargestNumbersInJson) {
+  const Answer answer{{3, kHuge}, Outcome::N, 12, 0, {{3, 1}, {}}, true};
+  EXPECT_EQ(json_line([&](Json& out) { to_json(out, answer); }),
+            R"({"position":[3,18446744073709551615],"outcome":"N","grundy":12,"remoteness":0,)"
+            R"("winning_moves":[[3,1],[]],"loopy":null,"more_winning_moves":true})"
+            "\n");
 }
 
 }  // namespace

@@ -96,13 +96,6 @@ std::string_view grundy_name(const Game& game, Play play) {
   return game.name() == "nim" ? "nim-sum" : "Grundy value";
 }
 
-std::string_view grundy_name(const Query& query) {
-  if (const Table* table = query.table())
-    return grundy_name(*table->problem().game, table->problem().play);
-  const proof::Proof* proof = query.proof();
-  return proof != nullptr ? grundy_name(*proof->subject.game.game, proof->subject.play) : "";
-}
-
 void append_answer_text(std::string& out, const Answer& answer, std::string_view value_name) {
   append_verdict(out, format_position(answer.position), answer, value_name);
   if (answer.remoteness) out += fmt::format(", remoteness {}", *answer.remoteness);

@@ -3,7 +3,6 @@
 
 #include "tools/operations/analyze.hpp"
 #include "tools/operations/prove.hpp"
-#include "tools/operations/query.hpp"
 #include "tools/operations/quotient.hpp"
 
 namespace retronim {
@@ -21,7 +20,6 @@ std::string proof_text(const ProveResult& result);
 
 // What players of the game call a Grundy value.
 std::string_view grundy_name(const Game& game, Play play);
-std::string_view grundy_name(const Query& query);
 
 // Appends one line. `value_name` is from grundy_name().
 void append_answer_text(std::string& out, const Answer& answer, std::string_view value_name);

@@ -62,12 +62,7 @@ void to_json(Json& out, const SumGenus& genus) {
                 {"exponents", genus.exponents}});
 }
 
-void to_json(Json& out, const HeapGenus& genus) {
-  out = object({{"heap", genus.heap},
-                {"grundy", genus.grundy},
-                {"misere_grundy", genus.exponents[0]},
-                {"exponents", genus.exponents}});
-}
+void to_json(Json& out, const HeapGenus& genus) { parse_json(json_line(genus), out); }
 
 std::string json_line(const HeapGenus& genus) {
   return fmt::format("{{\"heap\":{},\"grundy\":{},\"misere_grundy\":{},\"exponents\":[{}]}}\n",

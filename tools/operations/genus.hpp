@@ -33,7 +33,7 @@ void find_genus(const std::shared_ptr<const Game>& game, std::span<const Positio
 void to_json(Json& out, const SumGenus& genus);
 void to_json(Json& out, const HeapGenus& genus);
 
-// The same as a line, for bulk output: the JSON library takes as long as a heap does.
+// By hand, since the JSON library takes as long as a heap does.
 std::string json_line(const HeapGenus& genus);
 
 }  // namespace retronim

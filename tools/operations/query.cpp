@@ -4,15 +4,14 @@
 
 #include "solver/analysis/analysis.hpp"
 #include "solver/analysis/heap_sum.hpp"
-#include "solver/analysis/list_answer.hpp"
 #include "solver/misere/quotient.hpp"
 #include "solver/proof/answers.hpp"
+#include "solver/study/table_cursor.hpp"
 #include "solver/study/table_query.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/overloaded.hpp"
 #include "solver/support/text.hpp"
 #include "tools/operations/extension.hpp"
-#include "tools/operations/json_values.hpp"
 
 namespace retronim {
 namespace {
@@ -36,26 +35,34 @@ void append(std::string& out, const std::vector<T>& items) {
 
 }  // namespace
 
-Query::Query(Solution solution, Job job) : job_(std::move(job)) {
-  std::visit(
-      Overloaded{[&](std::shared_ptr<const Quotient> found) { quotient_ = std::move(found); },
-                 [&](std::shared_ptr<const proof::Proof> found) { proof_ = std::move(found); },
-                 [&](std::shared_ptr<const Table> found) { table_ = std::move(found); }},
-      std::move(solution));
-  if (table_) lookups_ = std::make_shared<TableQuery>(*table_, job_);
-  if (proof_) proved_ = std::make_shared<proof::Answers>(*proof_, job_);
+Query::Query(const Solution& solution, Job job) : job_(std::move(job)) {
+  const auto of_quotient = [&](const std::shared_ptr<const Quotient>& quotient) {
+    quotient_ = quotient;
+    return Subject{quotient->source.get(), Play::Misere, {"position"}, false};
+  };
+  const auto of_proof = [&](const std::shared_ptr<const proof::Proof>& proof) {
+    proof_ = proof;
+    proved_ = std::make_shared<proof::Answers>(*proof, job_);
+    const auto& game = proof->subject.game;
+    return Subject{game.game.get(), proof->subject.play, game.coordinates, game.size() == 1};
+  };
+  const auto of_table = [&](const std::shared_ptr<const Table>& table) {
+    table_ = table;
+    lookups_ = std::make_shared<TableQuery>(*table, job_);
+    return Subject{table->problem().game.get(), table->problem().play, table->space().coordinates(),
+                   heaps_in_box(table->space()) == 1};
+  };
+  subject_ = std::visit(Overloaded{of_quotient, of_proof, of_table}, solution);
 }
 
-std::vector<std::string> Query::coordinates() const {
-  if (table_) return table_->space().coordinates();
-  return proof_ ? proof_->subject.game.coordinates : std::vector<std::string>{"position"};
-}
-
-// Why a position that the table does not hold cannot be answered from it either, or "".
-std::string Query::beyond_table(PositionView position, const std::string& objection) {
+// Why the table can answer the position neither as its own nor as a sum of its heaps, or "".
+std::string Query::table_objection(PositionView position) {
   const Problem& problem = table_->problem();
+  if (index_in(problem, position))
+    return problem.game->includes(position) ? "" : "the rule file's `valid` rejects it";
+  std::string objection = table_->space().objection(position);
   const HeapRules* rules = problem.game->heap_rules();
-  if (rules == nullptr || problem.blocks || heaps_in_box(table_->space()) != 1) return objection;
+  if (rules == nullptr || problem.blocks || !subject_.is_one_heap) return objection;
   if (!table_->columns().grundy || !heaps_add(*rules, problem.play))
     return objection +
            "; its values do not add up to those of others, but `retronim analyze` may answer it";
@@ -76,26 +83,14 @@ std::string Query::beyond_table(PositionView position, const std::string& object
 }
 
 void Query::check(PositionView position) {
-  if (proof_)
-    return reject_position(*proof_->subject.game.game, position, proved_->objection(position));
-  const bool is_list = table_ && table_->problem().game->list_rules() != nullptr;
-  std::string cause = is_list
-                          ? table_->space().objection(representative(table_->problem(), position))
-                      : table_ ? table_->space().objection(position)
-                               : quotient_->objection(position);
-  if (table_ && !cause.empty()) {
-    cause = beyond_table(position, cause);
-  } else if (table_ && !table_->problem().game->includes(position)) {
-    cause = "the rule file's `valid` rejects it";
-  }
+  if (proof_) return reject_position(*subject_.game, position, proved_->objection(position));
+  const std::string cause = table_ ? table_objection(position) : quotient_->objection(position);
   if (cause.empty()) return;
   throw UsageError("position {} is not in the table: {}", quote(format_position(position)), cause);
 }
 
 u64 Query::memory_for(PositionView position) const {
-  const HeapRules* rules = table_      ? table_->problem().game->heap_rules()
-                           : quotient_ ? quotient_->game.get()
-                                       : nullptr;
+  const HeapRules* rules = subject_.game->heap_rules();
   u64 moves = 0;  // of which one in a few wins
   for (const u64 heap :
        position.first(rules != nullptr && rules->can_split() ? position.size() : 0))
@@ -115,8 +110,8 @@ std::vector<Answer> Query::answer(std::vector<Position> positions) {
     if (quotient_) answers[i] = quotient_->answer(positions[i], job_);
     if (proof_) answers[i] = proved_->answer(positions[i]);
     if (!table_ || is_held(positions[i])) return;
-    const Game& game = *table_->problem().game;
-    Question question{positions[i], table_->problem().play};
+    const Game& game = *subject_.game;
+    Question question{positions[i], subject_.play};
     game.tidy(question.position);
     answers[i] = answer_heap_sum(*game.heap_rules(), *heaps_, question, job_).answer;
     for (Position& move : answers[i].winning_moves) game.tidy(move);
@@ -133,14 +128,9 @@ std::vector<Answer> Query::answer(std::vector<Position> positions) {
 }
 
 void to_json(Json& out, const Answer& answer) {
-  out = object({{"position", answer.position},
-                {"outcome", name_of(answer.outcome)},
-                {"grundy", or_null(answer.grundy)},
-                {"remoteness", or_null(answer.remoteness)},
-                {"winning_moves",
-                 answer.winning_sums ? Json(*answer.winning_sums) : Json(answer.winning_moves)},
-                {"loopy", or_null(answer.loopy)}});
-  if (answer.more_winning_moves) out["more_winning_moves"] = true;
+  std::string line;
+  append_json_line(line, answer);
+  parse_json(line, out);
 }
 
 void append_json_line(std::string& out, const Answer& answer) {

@@ -15,14 +15,16 @@ class Answers;
 // One thread at a time may use it.
 class Query {
  public:
-  Query(Solution solution, Job job);
+  Query(const Solution& solution, Job job);
 
-  // Null for a quotient or a proof.
-  const Table* table() const { return table_.get(); }
-  const proof::Proof* proof() const { return proof_.get(); }
-
-  // As the heading of a list of positions may name them.
-  std::vector<std::string> coordinates() const;
+  // What the answers are about, whichever kind of file gives them.
+  struct Subject {
+    const Game* game;
+    Play play;
+    std::vector<std::string> coordinates;  // as the heading of a list of positions may name them
+    bool is_one_heap;
+  };
+  const Subject& subject() const { return subject_; }
 
   // Throws a UsageError if it cannot answer the position. A table of one heap answers sums too, and
   // any heap if its values prove a period.
@@ -35,9 +37,10 @@ class Query {
   std::vector<Answer> answer(std::vector<Position> positions);
 
  private:
-  std::string beyond_table(PositionView position, const std::string& objection);
+  std::string table_objection(PositionView position);
 
   Job job_;
+  Subject subject_{};
   std::shared_ptr<const HeapValues> heaps_;  // once a position needs them
   std::shared_ptr<const Quotient> quotient_;
   std::shared_ptr<const proof::Proof> proof_;
@@ -46,9 +49,8 @@ class Query {
   std::shared_ptr<TableQuery> lookups_;
 };
 
-void to_json(Json& out, const Answer& answer);
-
-// The same as a line, for bulk output: the JSON library takes longer than answering does.
+// By hand, since the JSON library takes longer than answering does.
 void append_json_line(std::string& out, const Answer& answer);
+void to_json(Json& out, const Answer& answer);
 
 }  // namespace retronim

@@ -160,10 +160,11 @@ class OpenFile {
       bytes = saturating_add(bytes, query_->memory_for(position));
     }
     if (positions.size() > 1) asking_.reserve(saturating_mul(4, bytes), "holding the answers");
+    const auto value_name = grundy_name(*query_->subject().game, query_->subject().play);
     printed.results = "[";
     for (const Answer& answer : query_->answer(std::move(positions))) {
       append_json_line(printed.results += printed.texts.empty() ? "" : ",", answer);
-      append_answer_text(printed.texts.emplace_back(), answer, grundy_name(*query_));
+      append_answer_text(printed.texts.emplace_back(), answer, value_name);
     }
     printed.results += "]";
   }

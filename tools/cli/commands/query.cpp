@@ -17,7 +17,7 @@ class Batch {
   Batch(Query& query, Session& session)
       : query_(query),
         session_(session),
-        value_name_(grundy_name(query)),
+        value_name_(grundy_name(*query.subject().game, query.subject().play)),
         room_(std::min(saturating_sub(session.context.job.memory, kBaseMemory) / 4, u64{1} << 28)) {
   }
 
@@ -59,7 +59,7 @@ class Batch {
 
 void answer_lines(int descriptor, const Query& query, Batch& batch) {
   LineReader input(descriptor);
-  PositionListParser parser(query.coordinates());
+  PositionListParser parser(query.subject().coordinates);
   while (const auto line = input.next()) {
     try {
       if (auto position = parser.parse(*line)) batch.add(*std::move(position));
@@ -81,10 +81,8 @@ Exit run_query(const Arguments& arguments, Session& session) {
     if (isatty(*session.input) != 0) job.note("type one position a line; Ctrl-D ends");
     answer_lines(*session.input, query, batch);
   }
-  const bool one_heap = query.proof() != nullptr
-                            ? query.coordinates().size() == 1
-                            : query.table() != nullptr && heaps_in_box(query.table()->space()) == 1;
-  const std::vector<Position> positions = parse_position_arguments(operands.subspan(1), one_heap);
+  const std::vector<Position> positions =
+      parse_position_arguments(operands.subspan(1), query.subject().is_one_heap);
   for (const Position& position : positions) query.check(position);
   for (const Position& position : positions) {
     batch.add(position);
