@@ -80,7 +80,8 @@ def test_a_misspelt_setting_is_refused(before, take):
     if a > 0 then emit(a - 1, b) end if b > 0 then emit(a, b - 1) end end"""])
 def test_misere_play_must_change_something(moves):
     rule(f"coordinates = {{ 'a', 'b' }}, symmetric = true, moves = {moves}, won = 'a + b <= 2'")
-    for line in ("solve r.lua --max 9", "solve r.lua --max 9 --sorted", "analyze r.lua 4,4"):
+    for line in ("solve r.lua --max 9", "solve r.lua --max 9 --sorted", "analyze r.lua 4,4",
+                 "period r.lua --line 4,n --max 50"):
         assert "`lost` or `won`" in refusal(f"{line} --misere")
     if moves.startswith("{"):
         assert "`lost` or `won`" in refusal("prove r.lua --misere")

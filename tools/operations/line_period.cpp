@@ -16,8 +16,7 @@ std::shared_ptr<const Table> solve_for(const LinePeriodRequest& request, const J
   if (game->list_rules() != nullptr)
     throw UsageError(
         "{0} is a game on lists, so a line needs its table: `retronim solve {0} --from POSITION{1} "
-        "-o "
-        "t.h5`, then `retronim period t.h5 --line {2}`",
+        "-o t.h5`, then `retronim period t.h5 --line {2}`",
         full_name(*game), play == Play::Misere ? " --misere" : "",
         shell_word(request.line.value_or("4,n")));
   if (game->rule_file() == nullptr && !request.line)
@@ -34,8 +33,9 @@ std::shared_ptr<const Table> solve_for(const LinePeriodRequest& request, const J
   if (space.max.size() == 1 && !request.line && game->space({.max = {0}})->coordinates().size() > 1)
     space.max = {0};  // all that is needed to ask for a line
   const bool outcomes = request.of == Column::Outcome;
-  return std::make_shared<SolvedTable>(Problem{game, game->space(space), play},
-                                       Columns{true, !outcomes}, job);
+  const Problem problem{game, game->space(space), play};
+  check_convention(problem, job);
+  return std::make_shared<SolvedTable>(problem, Columns{true, !outcomes}, job);
 }
 
 Sequence sequence_of(const Table& table, Column column, const Job& job) {
