@@ -1,5 +1,8 @@
-"""Runs each `console` block of the manual. Every line that it shows must be printed."""
+"""Runs each `console` block of the manual. Every line that it shows must be printed, and a command
+must succeed, unless it ends in a comment such as `# exits with 1`."""
 import os
+import re
+import signal
 import subprocess
 
 import pytest
@@ -16,10 +19,14 @@ def follow(page):
             command, *shown = step.splitlines()
             while shown and shown[0].startswith("> "):
                 command += "\n" + shown.pop(0)[2:]
-            printed = subprocess.run(
-                ["bash", "-c", f'retronim() {{ "$PROGRAM" "$@"; }}; {command}'], text=True,
-                env={"PROGRAM": PROGRAM, "PATH": os.environ["PATH"]}, stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT).stdout
+            done = subprocess.run(
+                ["bash", "-eo", "pipefail", "-c", f'retronim() {{ "$PROGRAM" "$@"; }}; {command}'],
+                text=True, env={"PROGRAM": PROGRAM, "PATH": os.environ["PATH"]},
+                stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+            printed = done.stdout
+            stated = re.search(r"# exits with (\d+)$", command)
+            was_cut_off = "| head" in command and done.returncode == 128 + signal.SIGPIPE
+            assert was_cut_off or done.returncode == int(stated[1] if stated else 0), command
             assert shown or "retronim: " not in PROGRESS.sub("", printed), command
             for line in shown:
                 assert line.strip() in ("", "...") or line in printed.splitlines(), command
