@@ -51,6 +51,23 @@ def texts_in(path):
     return re.findall(r">([^<>\n]+)</(?:tspan|text)>", Path(path).read_text())
 
 
+@pytest.mark.parametrize("sort", ["", "--sorted"])
+def test_where_marks_just_its_positions(sort):
+    solve(f"nim --heaps 3 --max 69 {sort}")
+    x, y = numpy.ogrid[:70, :70]
+    marked = dark_pixels("--where 'grundy % 3 == 1' --pixels --slice c=5")
+    assert (marked == ((x ^ y ^ 5) % 3 == 1)).all()
+
+
+@pytest.mark.parametrize("job", [*SPACES, "nim --max 700,700"])
+def test_marked_positions_are_not_called_p_positions(job):
+    solve(job)
+    run("plot t.h5 -o t.svg --where 'total % 2 == 0'")
+    texts = " ".join(texts_in("t.svg"))
+    assert "marked position" in texts and "P-position" not in texts and "total % 2 == 0" in texts
+    assert "--values" in refusal("plot t.h5 -o t.svg --where true --values grundy")
+
+
 def test_a_sweep_is_a_map_whose_words_stay_text():
     words = ["`touch made`", "@x%s\\n", "';system('touch made');'"]
     run(["sweep", "-o", "s", "--for", "a=1..3", "--for", f"b=2,{','.join(words)}", "--for", "c=8,9",
@@ -178,6 +195,9 @@ def test_only_their_own_kind_of_file_is_replaced_unasked():
         assert "--force" in refusal(line) and Path(name).read_text() == text
         run(f"{line} --force")
         run(line)
+    for text in ("# A000201: games that we play -- a list\n1 1\n", "patient,outcome\n1,cured\n"):
+        Path("mine.txt").write_text(text)
+        assert "--force" in refusal("export t.h5 -o mine.txt")
     Path("z-tex.pdf").write_text("mine")
     before = files()
     for line in ("plot t.h5 -o y.tex", "export t.h5 -o x.tex", "plot t.h5 -o z.tex"):

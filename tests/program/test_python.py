@@ -35,6 +35,14 @@ def test_a_result_is_its_verdict():
         table.check(holds=True, where=False)
 
 
+def test_terms_transposing_and_marks():
+    table = retronim.solve("moves:(1,0)*,(0,2)*", max=(9, 9))
+    Path("b.txt").write_text("0 0\n1 1\n2 0\n")
+    assert table.check(against="b.txt", transpose=True) and not table.check(against="b.txt")
+    assert table.check(against="b.txt", term="2 - b", where="a == 0 and b > 0").checked == 2
+    assert table.plot(where="a == b", pixels=True) != table.plot(where="a < b", pixels=True)
+
+
 @pytest.mark.parametrize("value, take", [(False, 1), (numpy.False_, 1), (True, 2), (None, 3)])
 def test_settings_keep_their_truth(value, take):
     Path("r.lua").write_text('''local take = ({ [false] = 1, [true] = 2 })[params.two] or 3

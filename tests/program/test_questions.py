@@ -171,6 +171,7 @@ def test_a_check_of_no_position_is_an_error():
 @pytest.mark.parametrize("text, naming", [
     ("a,b,outcome,remoteness\n3,4,N,99\n", "does not store"), ("a,b,SG,nimber\n3,4,2,9\n", "two"),
     ("a,b,outcome,mex\n3,4,N,99\n", "'mex'"), ("a,b,x,y\n3,4,2,9\n", "no column named"),
+    ("a,b,outcome,mex\n3,4,N,\n3,5,P,99\n", "'mex'"),
     ('a,b,grundy,note\n3,4,2,"open\n3,5,9,\n', "not closed"), ("0\0 \0", "byte-order mark"),
     ("", "no row"), ("0 0\n1 x\n", "line 2"), ("0 0\n2 1\n", "gaps"), ("1,2\n3,5\n", "a value"),
     ("a,grundy\n1,1\n", "a, b"), ("a,b,c,grundy\n1,1,0,2\n", "more heaps"),
@@ -186,6 +187,76 @@ def test_another_offset_is_remarked_on():
     solve("kayles --max 20")
     Path("b.txt").write_text("".join(f"{n + 1} {g}\n" for n, g in enumerate(grundy_of())))
     assert "1 less" in run("check t.h5 --against b.txt", 1).stderr
+
+
+def b_file(terms, first=1):
+    Path("b.txt").write_text("".join(f"{n} {term}\n" for n, term in enumerate(terms, first)))
+
+
+def terms_of(options):
+    lines = run(f"export t.h5 --format bfile {options}").stdout.splitlines()[1:]
+    return [tuple(map(int, line.split())) for line in lines]
+
+
+def test_terms_are_a_formula_at_the_kept_positions():
+    solve("wythoff --max 999")
+    with h5py.File("t.h5") as table:
+        a, b = numpy.nonzero(table["grundy"][...] == 1)
+    for term, values in (("a - b", a - b), ("a * b * 2000000", a * b * 2000000), ("grundy", a**0)):
+        options = f"--where 'grundy == 1' --term '{term}'"
+        assert terms_of(options) == list(enumerate(values, 1))
+        run(f"export t.h5 --format bfile {options} -o own.txt")
+        assert one(f"check t.h5 --against own.txt {options}")["checked"] == len(a)
+    assert "--term" in refusal("check t.h5 --against own.txt")
+    assert terms_of("--line n,n --where 'n < 3' --term 'n + grundy'") == [(1, 0), (2, 3), (3, 3)]
+    assert "at position 999,0" in refusal(
+        "export t.h5 --format bfile --where 'b == 0' --term 'at(a + 1, b).grundy'")
+
+
+def test_published_terms():
+    solve("wythoff --max 99")
+    check = "check t.h5 --against b.txt --where \"outcome == 'P' and a < b\" --term b"
+    upper = [int(n * (3 + 5**0.5) / 2) for n in range(50)]
+    b_file([*upper, 10**400], 0)
+    assert one(check) == {"checked": 38, "mismatches": 0, "counterexample": None, "skipped": 13,
+                          "compared": ["term"], "ignored": []}
+    b_file([2, 5, -7, 10, 10**400])
+    found = one(check, status=1)
+    assert (found["checked"], found["mismatches"], found["counterexample"]) == (5, 2, [4, 7])
+    assert "4,7: term 3 is 7, and in b.txt -7" in run(check, 1).stdout
+    b_file(upper[1:], 0)
+    assert "1 more" in run(check, 1).stderr
+    for text, naming in (("1 2\n1 5\n", "ascend"), ("1 2.5\n", "no integer"), ("2\n5\n", "a row"),
+                         ("900 1\n", "nothing was tested")):
+        Path("b.txt").write_text(text)
+        assert naming in refusal(check)
+
+
+def test_antidiagonals_run_either_way():
+    solve("'moves:(1,0)*,(0,1)*,(3,1)*' --max 9,12")
+    with h5py.File("t.h5") as table:
+        terms = [table["grundy"][n - b, b] for n in range(10) for b in range(n + 1)]
+    assert terms_of("--transpose") == list(enumerate(terms))
+    b_file(terms, 0)
+    assert one("check t.h5 --against b.txt --transpose")["checked"] == 55
+    assert run("check t.h5 --against b.txt", 1).stderr.endswith("agree with --transpose\n")
+    b_file(terms)
+    assert "--transpose if their numbers were 1 less" in run("check t.h5 --against b.txt", 1).stderr
+    run("export t.h5 --format bfile -o own.txt")
+    assert "without --transpose" in run("check t.h5 --against own.txt --transpose", 1).stderr
+
+
+def test_terms_and_transposing_go_only_with_a_b_file():
+    solve("wythoff --max 9")
+    run("export t.h5 -o d.csv")
+    b_file([0, 1, 1])
+    for line in ("export t.h5 --transpose", "export t.h5 --term a", "check t.h5 --p true --term a",
+                 "export t.h5 --format bfile --line n,n --transpose",
+                 "export t.h5 --format bfile --term a --values grundy",
+                 "check t.h5 --against t.h5 --term a", "check t.h5 --against t.h5 --transpose",
+                 "check t.h5 --against d.csv --transpose",
+                 "check t.h5 --against b.txt --term a --transpose"):
+        assert "goes only with" in refusal(line)
 
 
 def kayles(heaps):

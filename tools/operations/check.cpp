@@ -5,6 +5,7 @@
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
 #include "storage/formats/hdf5_file.hpp"
+#include "tools/operations/export/lines.hpp"
 #include "tools/operations/json_values.hpp"
 #include "tools/operations/text/data_file.hpp"
 
@@ -51,34 +52,92 @@ CheckResult against_table(const Table& other, const std::optional<Columns>& valu
   return {found, false, names_in(columns), names_in(ignored)};
 }
 
-// Sources differ on whether a sequence starts at 0 or at 1.
-void remark_on_offset(const CheckRequest::Comparison& comparison, const Table& table,
-                      const Job& job) {
-  if (std::error_code ignored; !std::filesystem::is_regular_file(comparison.path, ignored)) return;
-  for (const i64 shift : {-1, 1}) {
-    DataFile data(comparison.path, table, comparison.values);
-    data.shift(shift);
-    const Findings found = compare_data(
-        table, [&](Datum& datum) { return data.next(datum); }, data.columns(), nullptr, job);
-    if (found.mismatches > 0 || found.checked < 8) continue;
-    job.note(fmt::format(
-        "all terms of {} would agree if their numbers were 1 {}; has it another offset?",
-        quote(comparison.path), shift < 0 ? "less" : "more"));
+// Both go by ascending numbers, so they are read side by side.
+CheckResult against_terms(const std::string& path, const Formula& term, i64 shift,
+                          const Scope& scope, const Job& job) {
+  struct NoRowsLeft {};
+  CheckResult found{{}, false, {"term"}};
+  DataRows rows(path, {"n"});
+  std::optional<Term> row = read_term(rows, {});
+  i64 number = 0;
+  try {
+    for_each_term(
+        {scope.table(), 0, scope.where()}, term, job, [&](Index index, std::optional<i64> value) {
+          for (++number; row && row->number + shift <= number; row = read_term(rows, row)) {
+            const bool is_compared = value && row->number + shift == number;
+            ++(is_compared ? found.checked : found.skipped);
+            if (!is_compared || row->value == std::to_string(*value) ||
+                found.mismatches++ >= Findings::kKept)
+              continue;
+            found.wrong_terms.push_back({number, {}, *value, row->value});
+            scope.table().space().unrank(index, found.wrong_terms.back().position);
+          }
+          if (!row) throw NoRowsLeft();
+        });
+  } catch (const NoRowsLeft&) {
+    return found;
   }
+  for (; row; row = read_term(rows, row)) ++found.skipped;
+  return found;
 }
 
-CheckResult apply(const CheckRequest::Comparison& comparison, const Scope& scope, const Job& job) {
-  const std::string& path = comparison.path;
+bool is_data(const std::string& path) {
   std::error_code ignored;
-  if (is_hdf5_file(path) || lower_case(path).ends_with(".h5") ||
-      !std::filesystem::exists(path, ignored) || std::filesystem::is_directory(path, ignored))
-    return against_table(*open_table(path, job), comparison.values, scope, job);
-  DataFile data(path, scope.table(), comparison.values);
+  return !is_hdf5_file(path) && !lower_case(path).ends_with(".h5") &&
+         std::filesystem::exists(path, ignored) && !std::filesystem::is_directory(path, ignored);
+}
+
+// Nothing if the numbering has no meaning for this file and table.
+std::optional<CheckResult> compare(const CheckRequest::Comparison& comparison, Numbering numbering,
+                                   const Scope& scope, const Job& job) {
+  const auto& [path, values, transposed, term] = comparison;
+  if (numbering.transposed && (term || heaps_in_box(scope.table().space()) != 2))
+    return std::nullopt;
+  if (term) return against_terms(path, *scope.term(*term), numbering.shift, scope, job);
+  const bool is_renumbered = numbering.transposed || numbering.shift != 0;
+  if (!is_data(path)) {
+    if (is_renumbered) return std::nullopt;
+    return against_table(*open_table(path, job), values, scope, job);
+  }
+  DataFile data(path, scope.table(), values, numbering);
+  if (is_renumbered && !data.is_sequence()) return std::nullopt;
   const Findings found = compare_data(
       scope.table(), [&](Datum& datum) { return data.next(datum); }, data.columns(), scope.where(),
       job);
-  if (found.mismatches > 0 && data.is_sequence()) remark_on_offset(comparison, scope.table(), job);
-  return {found, false, names_in(data.filled()), data.ignored()};
+  return CheckResult{found, false, names_in(data.filled()), data.ignored()};
+}
+
+CheckResult apply(const CheckRequest::Comparison& comparison, const Scope& scope, const Job& job) {
+  if (comparison.term && (comparison.values || is_hdf5_file(comparison.path)))
+    throw UsageError("--term goes only with a b-file, and not with --values");
+  if (auto found = compare(comparison, {0, comparison.transposed}, scope, job))
+    return *std::move(found);
+  throw UsageError("--transpose goes only with a b-file of two heaps, and not with --term");
+}
+
+// Sources differ on whether a sequence starts at 0 or at 1, and on which way antidiagonals run.
+void remark_on_numbering(const CheckRequest::Comparison& comparison, const Scope& scope,
+                         const Job& job) {
+  constexpr u64 kConvincing = 8;  // terms; fewer may agree by chance when they are moved
+  if (std::error_code ignored; !std::filesystem::is_regular_file(comparison.path, ignored)) return;
+  for (const auto& [shift, turns] :
+       {std::pair{0, true}, {-1, false}, {1, false}, {-1, true}, {1, true}}) {
+    std::optional<CheckResult> found;
+    try {
+      found = compare(comparison, {shift, turns != comparison.transposed}, scope, job);
+    } catch (const UsageError&) {
+      continue;  // A formula may fail at positions that nobody asked about.
+    }
+    if (!found || found->mismatches > 0 || found->checked < (shift == 0 ? 1 : kConvincing))
+      continue;
+    std::string advice = !turns                  ? ""
+                         : comparison.transposed ? " without --transpose"
+                                                 : " with --transpose";
+    if (shift != 0)
+      advice += fmt::format(" if their numbers were 1 {}; has it another offset?",
+                            shift < 0 ? "less" : "more");
+    return job.note(fmt::format("all terms of {} would agree{}", quote(comparison.path), advice));
+  }
 }
 
 }  // namespace
@@ -95,6 +154,8 @@ CheckResult check(const CheckRequest& request, const Job& job) {
   if (found.checked == 0)
     throw UsageError("nothing was tested, since {} no position",
                      scope.where() != nullptr ? "--where keeps" : "the table has");
+  const auto* comparison = std::get_if<CheckRequest::Comparison>(&request.test);
+  if (comparison != nullptr && found.mismatches > 0) remark_on_numbering(*comparison, scope, job);
   return found;
 }
 
@@ -104,6 +165,7 @@ void to_json(Json& out, const CheckResult& found) {
        {"mismatches", found.mismatches},
        {"counterexample", found.smallest.empty() ? Json() : Json(found.smallest[0].position)},
        {"skipped", found.skipped}});
+  if (!found.wrong_terms.empty()) out["counterexample"] = found.wrong_terms[0].position;
   if (!found.compared.empty()) {
     out["compared"] = found.compared;
     out["ignored"] = found.ignored;

@@ -19,8 +19,10 @@ struct CheckRequest {
   };
 
   struct Comparison {
-    std::string path;               // of a table, a b-file or a CSV
-    std::optional<Columns> values;  // by default, all that both have
+    std::string path;                 // of a table, a b-file or a CSV
+    std::optional<Columns> values;    // by default, all that both have
+    bool transposed = false;          // a b-file's antidiagonals run the other way
+    std::optional<std::string> term;  // a formula, whose values a b-file lists
   };
 
   std::shared_ptr<const Table> table;
@@ -34,6 +36,15 @@ struct CheckResult : Findings {
   // Of a comparison: the values, and the names of the values and columns that were left out.
   std::vector<std::string> compared;
   std::vector<std::string> ignored;
+
+  // With a `term`, the first mismatches are here, and not in `smallest`.
+  struct WrongTerm {
+    i64 number;
+    Position position;
+    i64 value;
+    std::string published;
+  };
+  std::vector<WrongTerm> wrong_terms;
 };
 
 CheckResult check(const CheckRequest& request, const Job& job);

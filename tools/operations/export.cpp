@@ -1,6 +1,7 @@
 #include "tools/operations/export.hpp"
 
 #include "solver/support/errors.hpp"
+#include "solver/support/shell.hpp"
 #include "solver/support/text.hpp"
 #include "storage/io/file.hpp"
 #include "tools/operations/export/latex.hpp"
@@ -23,6 +24,10 @@ void check_request(const ExportRequest& request, const Space& space) {
     throw UsageError("--from: {} is above the bound {}", *request.from, space.size() - 1);
   if (request.list_heaps && (heaps != 1 || request.format != Format::BFile || request.values))
     throw UsageError("--list-heaps goes only with a b-file of one heap, and not with --values");
+  if (request.term && (request.format != Format::BFile || request.values || request.list_heaps))
+    throw UsageError("--term goes only with --format bfile, and not with --values or --list-heaps");
+  if (request.transposed && (heaps != 2 || request.format != Format::BFile || request.term))
+    throw UsageError("--transpose goes only with a b-file of two heaps, and not with --term");
   if (const auto length = request.row_length) {
     if (request.format != Format::Latex || heaps < 1 || heaps > 2)
       throw UsageError("--row-length goes only with LaTeX of one or two heaps");
@@ -31,7 +36,20 @@ void check_request(const ExportRequest& request, const Space& space) {
   }
 }
 
-void write(const ExportRequest& request, const Excerpt& excerpt, const Job& job, TextSink sink) {
+// As in: the terms of --term b --where 'a < b'
+std::string describe_terms(const ExportRequest& request) {
+  if (!request.term) return "the chosen heaps";
+  std::vector<std::string> words = {"--term", *request.term};
+  if (request.scope.where) words.insert(words.end(), {"--where", *request.scope.where});
+  return "the terms of " + shell_line(words);
+}
+
+void write(const ExportRequest& request, const Scope& scope, const Job& job, TextSink sink) {
+  const Excerpt excerpt{scope.table(), request.from.value_or(0), scope.where()};
+  if (request.term || request.list_heaps) {
+    const auto term = scope.term(request.term.value_or(excerpt.table.space().coordinates()[0]));
+    return write_b_file_of_terms(excerpt, *term, describe_terms(request), job, sink);
+  }
   const Columns columns = request.values.value_or(excerpt.table.columns());
   for (const Column column : listed(columns)) excerpt.table.require(column);
   switch (request.format) {
@@ -39,8 +57,7 @@ void write(const ExportRequest& request, const Excerpt& excerpt, const Job& job,
     case Format::JsonLines: return write_json_lines(excerpt, columns, job, sink);
     case Format::Latex: return write_latex(excerpt, columns, request.row_length, job, sink);
     case Format::BFile:
-      return request.list_heaps ? write_b_file_of_heaps(excerpt, job, sink)
-                                : write_b_file(excerpt, most_telling(columns), job, sink);
+      return write_b_file(excerpt, most_telling(columns), request.transposed, job, sink);
     case Format::Walnut:
     case Format::Mona: break;
   }
@@ -49,7 +66,7 @@ void write(const ExportRequest& request, const Excerpt& excerpt, const Job& job,
 void require_whole(const ExportRequest& request, std::string_view what) {
   const auto& [line, where, with] = request.scope;
   if (line || where || !with.empty() || request.from || request.values || request.row_length ||
-      request.list_heaps)
+      request.list_heaps || request.term || request.transposed)
     throw UsageError("{} is written whole, so only --format and -o go with it", what);
 }
 
@@ -62,11 +79,14 @@ std::string text_of(const ExportRequest& request, const proof::Proof& proof) {
 
 // Whether a file starts as one of the formats does.
 bool is_export(std::string_view text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  const bool is_heading = line.find(" play") != std::string_view::npos;
-  if (line.starts_with("% "))
-    return is_heading && text.substr(line.size()).starts_with("\n\\begin{tabular}{r");
-  if (line.starts_with("# ")) return is_heading && line.find(" --") != std::string_view::npos;
+  const std::vector<std::string_view> lines = split(text, '\n');
+  const std::string_view line = lines[0];
+  const std::string_view second = lines.size() > 1 ? lines[1] : "";
+  const bool is_heading = line.find(", normal play") != std::string_view::npos ||
+                          line.find(", misere play") != std::string_view::npos ||
+                          line.find(", block:") != std::string_view::npos;
+  if (line.starts_with("% ")) return is_heading && second.starts_with("\\begin{tabular}{r");
+  if (line.starts_with("# ")) return is_heading;
   if (text.starts_with(R"({"position":[)") || text.starts_with("msd_") ||
       text.starts_with("\\begin{flushleft}\nThe mis\\`ere quotient of "))
     return true;
@@ -74,7 +94,8 @@ bool is_export(std::string_view text) {
   for (const std::string_view last : {"loopy", "remoteness", "grundy"}) {
     if (names.size() > 1 && split(names.back(), '.')[0] == last) names.pop_back();
   }
-  return names.size() > 1 && split(names.back(), '.')[0] == "outcome";
+  return names.size() > 1 && split(names.back(), '.')[0] == "outcome" &&
+         second.find_first_not_of("0123456789,+()NPD") == std::string_view::npos;
 }
 
 void deliver(const ExportRequest& request, const Job& job, TextSink sink,
@@ -105,8 +126,7 @@ void export_table(const ExportRequest& request, const Job& job, TextSink sink) {
   }
   const Scope scope(std::get<std::shared_ptr<const Table>>(solution), request.scope, job);
   check_request(request, scope.table().space());
-  const Excerpt excerpt{scope.table(), request.from.value_or(0), scope.where()};
-  deliver(request, job, sink, [&](TextSink out) { write(request, excerpt, job, out); });
+  deliver(request, job, sink, [&](TextSink out) { write(request, scope, job, out); });
   if (scope.where() != nullptr && scope.where()->skipped() > 0)
     job.note("--where leaves out the positions whose look-ups fall outside the table");
 }

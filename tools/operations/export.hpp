@@ -16,6 +16,8 @@ struct ExportRequest {
   std::optional<u64> row_length;  // in LaTeX
   bool list_heaps = false;        // the terms of a b-file are the heaps themselves
   Output output;
+  std::optional<std::string> term;  // a formula for the terms of a b-file
+  bool transposed = false;          // its antidiagonals run the other way
 };
 
 // The text goes to the output, or if there is none to `sink`.

@@ -12,25 +12,34 @@
 #include "tools/operations/plot/sweep_figure.hpp"
 #include "tools/operations/plot/table_figure.hpp"
 #include "tools/operations/proof/diagram.hpp"
-#include "tools/operations/scope.hpp"
 
 namespace retronim {
 namespace {
 
 Figure figure_for(const PlotRequest& request, const Job& job) {
   const View& view = request.view;
+  const auto& [line, where, with] = request.scope;
+  if (!with.empty() && !where) throw UsageError("--with goes only with --where");
   if (view.window.size() > 2)
     throw UsageError("--window: a picture has two axes, not {}", view.window.size());
   if (std::error_code ignored; std::filesystem::is_directory(request.source, ignored)) {
-    if (request.values || request.line)
+    if (request.values || line || where)
       throw UsageError("--{} goes with a table; a sweep takes --result and --slice",
-                       request.line ? "line" : "values");
+                       line    ? "line"
+                       : where ? "where"
+                               : "values");
     return sweep_figure(request.source, request.result, view, job);
   }
   if (request.result) throw UsageError("--result goes with a sweep; a table takes --values");
-  Figure figure = table_figure(*along(open_table(request.source, job), request.line, job),
-                               request.values, view, job);
-  if (request.line) figure.title += fmt::format(", along {}", trim(*request.line));
+  if (where && request.values.value_or(Column::Outcome) != Column::Outcome)
+    throw UsageError("--where marks positions, and so shows no --values {}",
+                     name_of(*request.values));
+  const Scope scope(open_table(request.source, job), request.scope, job);
+  Figure figure = table_figure(scope.table(), request.values, scope.where(), view, job);
+  if (line) figure.title += fmt::format(", along {}", trim(*line));
+  if (where) figure.title += fmt::format(", where {}", one_line(trim(*where), 60));
+  if (where && scope.where()->skipped() > 0)
+    job.note("--where leaves out the positions whose look-ups fall outside the table");
   return figure;
 }
 
@@ -38,8 +47,9 @@ std::string picture_of(const proof::Proof& proof, const PlotRequest& request,
                        const std::string& format, const Job& job) {
   const auto& [slice, window, pixels, logarithmic, grey] = request.view;
   const Style& style = request.style;
-  if (request.values || request.result || request.line || pixels || logarithmic || !slice.empty() ||
-      !window.empty() || style.x_label || style.y_label || style.colour_label)
+  if (request.values || request.result || request.scope.line || request.scope.where ||
+      !request.scope.with.empty() || pixels || logarithmic || !slice.empty() || !window.empty() ||
+      style.x_label || style.y_label || style.colour_label)
     throw UsageError("an automaton is drawn whole, and has no axes");
   if (format == "tex") throw UsageError("an automaton is drawn as PNG, SVG or PDF");
   return draw_automaton(proof, style, format, job);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tools/operations/plot/page.hpp"
-#include "tools/operations/request.hpp"
+#include "tools/operations/scope.hpp"
 
 namespace retronim {
 
@@ -11,7 +11,7 @@ struct PlotRequest {
   Output output;                      // its ending gives the format
   std::optional<Column> values;       // of a table
   std::optional<std::string> result;  // of a sweep
-  std::optional<std::string> line;    // through a table, as in 4,n
+  ScopeRequest scope;                 // of a table; `where` gives the positions to mark
   View view;
   Style style;
 };

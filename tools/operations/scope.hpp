@@ -26,6 +26,11 @@ class Scope {
   std::unique_ptr<Formula> compile(std::string_view option, const std::string& typed,
                                    Formula::Kind kind, const Columns& visible) const;
 
+  // The formula of --term: a number, which may use the table's values.
+  std::unique_ptr<Formula> term(const std::string& typed) const {
+    return compile("--term", typed, Formula::Kind::Number, table_->columns());
+  }
+
  private:
   std::shared_ptr<const Table> table_;
   ScopeRequest request_;

@@ -37,6 +37,10 @@ std::string findings_text(const CheckResult& found, std::string_view source) {
                         value_text(column, stored), source,
                         found.of_p && claimed == 0 ? "not P" : value_text(column, claimed));
   }
+  for (const auto& [number, position, value, published] : found.wrong_terms) {
+    text += fmt::format("  {}: term {} is {}, and in {} {}\n", format_position(position), number,
+                        value, source, one_line(published));
+  }
   if (!found.of_p) return text;
   return text + fmt::format("The formula has {} P-positions too many, and lacks {}.\n",
                             format_count(found.false_p),
@@ -49,12 +53,17 @@ Exit run_check(const Arguments& arguments, Session& session) {
   const auto given = [&](std::string_view option) { return arguments.has(option); };
   if (std::ranges::count_if(kTests, given) != 1)
     throw UsageError("give one of --p, --grundy, --remoteness, --holds and --against");
-  if (given("values") && !given("against")) throw UsageError("--values goes only with --against");
+  for (const std::string_view option : {"values", "term", "transpose"}) {
+    if (given(option) && !given("against"))
+      throw UsageError("--{} goes only with --against", option);
+  }
   const Job& job = session.context.job;
   CheckRequest request{.table = open_table(arguments.operand("the table"), job),
                        .scope = scope_from(arguments, session)};
   const auto other = arguments.text("against");
-  if (other) request.test = CheckRequest::Comparison{*other, columns_from(arguments)};
+  if (other)
+    request.test = CheckRequest::Comparison{*other, columns_from(arguments), given("transpose"),
+                                            arguments.text("term")};
   if (const auto formula = arguments.text("holds")) request.test = CheckRequest::Property{*formula};
   for (size_t i = 0; i < kColumns.size(); ++i) {
     if (const auto formula = arguments.text(kTests[i]))
@@ -99,6 +108,9 @@ Command check_command() {
            {"values", "V[,V..]",
             "with --against, compare only these (default: all of a CSV, or all that both tables "
             "store)"},
+           {"term", "FORMULA",
+            "with --against, the b-file lists its values at the positions that --where keeps"},
+           {"transpose", "", "with --against, the b-file of two heaps has 1,0 before 0,1"},
            {"where", "FORMULA",
             "test only where this is true; it may use outcome, grundy and remoteness"},
            kLineOption,

@@ -52,7 +52,7 @@ Style style_from(const Arguments& arguments) {
 
 Exit run_plot(const Arguments& arguments, Session& session) {
   plot({arguments.operand("the table or the sweep's folder"), output_from(arguments),
-        column_from(arguments, "values"), arguments.text("result"), arguments.text("line"),
+        column_from(arguments, "values"), arguments.text("result"), scope_from(arguments, session),
         view_from(arguments), style_from(arguments)},
        session.context.job);
   return Exit::Done;
@@ -77,7 +77,9 @@ Command plot_command() {
                {"result", "KEY", "the result of a sweep to draw, such as period"},
                {"slice", "NAME=VALUE", "fix a coordinate or a variable; may be repeated", 0, true},
                {"window", "A..B[,C..D]", "draw only these ranges of the two axes"},
+               {"where", "FORMULA", "mark just the positions at which this is true"},
                kLineOption,
+               kWithOption,
                {"pixels", "", "a bare PNG with one pixel for each position"},
                {"log", "", "a logarithmic scale for the values"},
                {"title", "TEXT", "the title (default: the game)"},
@@ -91,7 +93,7 @@ Command plot_command() {
                kForceOption},
           .examples = {"nim.h5 --slice c=0 -o xor.png",
                        "sub.h5 --values outcome --window 0..20,0..30 -o sub.pdf",
-                       "officers.h5 -o officers.svg",
+                       "sub.h5 --where 'grundy == 1' -o ones.png", "officers.h5 -o officers.svg",
                        "sub.h5 --size 8 --font 9 --grey --no-title --xlabel '$x_1$' -o sub.tex",
                        "pairs --result period -o pairs.png"},
           .run = run_plot};

@@ -84,10 +84,10 @@ std::optional<LoopySets> loopy_sets(const Table& table, const Columns& columns, 
 
 std::string b_file_header(const Table& table, std::string_view terms) {
   std::string ascii;
-  for (const char c : one_line(table.description(), kHuge))
+  for (const char c : one_line(fmt::format("{}: {}", table.description(), terms), kHuge))
     ascii += static_cast<u8>(c) < 0x80 ? std::string(1, c)
                                        : fmt::format("\\x{:02x}", static_cast<u8>(c));
-  return fmt::format("# {}: {}\n", ascii, terms);
+  return fmt::format("# {}\n", ascii);
 }
 
 void require_no_gap(const Excerpt& excerpt, const Job& job) {
@@ -102,14 +102,16 @@ void require_no_gap(const Excerpt& excerpt, const Job& job) {
           "the indices of a b-file must be consecutive, and {} is left out; {}", *next,
           heaps_in_box(excerpt.table.space()) == 1
               ? "--list-heaps makes the chosen heaps its terms"
-              : "--format csv lists any positions, and --list-heaps those of one heap");
+              : "--format csv lists any positions, and --term makes a sequence of them");
     }
     next = block.first + i + 1;
   });
 }
 
-// Only those that the box holds whole: 0,0 then 0,1 and 1,0 then 0,2 and so on.
-void write_antidiagonals(const Table& table, Column column, const Job& job, TextSink sink) {
+// Only those that the box holds whole: 0,0 then 0,1 and 1,0 then 0,2 and so on. Transposed,
+// 1,0 comes before 0,1.
+void write_antidiagonals(const Table& table, Column column, bool transposed, const Job& job,
+                         TextSink sink) {
   const u64 last = std::ranges::min(table.space().request().max);
   u64 term = 0;
   for (u64 total = 0; total <= last;) {
@@ -117,8 +119,10 @@ void write_antidiagonals(const Table& table, Column column, const Job& job, Text
     std::vector<Index> indices;
     for (; total <= last && indices.size() < std::min(job.memory / 256, u64{1} << 20) + 1;
          ++total) {
-      for (u64 a = 0; a <= total; ++a)
+      for (u64 step = 0; step <= total; ++step) {
+        const u64 a = transposed ? total - step : step;
         indices.push_back(table.space().rank(std::array{a, total - a}));
+      }
     }
     std::string text;
     for (LineWriter out(text); const u32 value : table.look_up(column, indices)) {
@@ -140,6 +144,19 @@ void for_each_kept(const Excerpt& excerpt, const Job& job,
       excerpt, job, [](const Selection&, std::string&) {},
       [&](const Selection& selection, std::string_view) {
         for (const u32 i : selection.chosen) visit(selection.block, i);
+      });
+}
+
+void for_each_term(const Excerpt& excerpt, const Formula& term, const Job& job,
+                   FunctionRef<void(Index, std::optional<i64>)> visit) {
+  stream(
+      excerpt, job, [](const Selection&, std::string&) {},
+      [&](const Selection& selection, std::string_view) {
+        const auto& [block, chosen] = selection;
+        for (auto offset = chosen.begin(); const double value : term.evaluate(block, chosen)) {
+          visit(block.first + *offset++,
+                value == Formula::kSkipped ? std::nullopt : std::optional(static_cast<i64>(value)));
+        }
       });
 }
 
@@ -211,16 +228,18 @@ void write_json_lines(const Excerpt& excerpt, const Columns& columns, const Job&
               });
 }
 
-void write_b_file(const Excerpt& excerpt, Column column, const Job& job, TextSink sink) {
+void write_b_file(const Excerpt& excerpt, Column column, bool transposed, const Job& job,
+                  TextSink sink) {
   const std::string terms(column == Column::Outcome ? "outcome (0 = N, 1 = P, 2 = draw)"
                                                     : name_of(column));
   const u64 heaps = heaps_in_box(excerpt.table.space());
   if (heaps == 2) {
     if (excerpt.where != nullptr)
       throw UsageError(
-          "a b-file of two heaps holds whole antidiagonals, so --where does not go with it");
-    sink(b_file_header(excerpt.table, terms + " by whole antidiagonals"));
-    return write_antidiagonals(excerpt.table, column, job, sink);
+          "a b-file of two heaps holds whole antidiagonals, so --where goes only with --term");
+    sink(b_file_header(excerpt.table,
+                       terms + " by whole antidiagonals" + (transposed ? ", transposed" : "")));
+    return write_antidiagonals(excerpt.table, column, transposed, job, sink);
   }
   require_no_gap(excerpt, job);
   sink(b_file_header(excerpt.table, terms + (heaps == 1 && &excerpt.table.whole() == &excerpt.table
@@ -234,12 +253,19 @@ void write_b_file(const Excerpt& excerpt, Column column, const Job& job, TextSin
   });
 }
 
-void write_b_file_of_heaps(const Excerpt& excerpt, const Job& job, TextSink sink) {
-  sink(b_file_header(excerpt.table, "the chosen heaps"));
-  u64 term = 0;
-  std::string text;
-  for_each_kept(excerpt, job, [&](const Block& block, u64 i) {
-    text += fmt::format("{} {}\n", ++term, block.first + i);
+void write_b_file_of_terms(const Excerpt& excerpt, const Formula& term, std::string_view name,
+                           const Job& job, TextSink sink) {
+  std::string text = b_file_header(excerpt.table, name);
+  u64 number = 0;
+  for_each_term(excerpt, term, job, [&](Index index, std::optional<i64> value) {
+    if (!value) {
+      Position position;
+      excerpt.table.space().unrank(index, position);
+      throw UsageError(
+          "--term: at position {} a look-up falls outside the table; leave it out with --where",
+          format_position(position));
+    }
+    text += fmt::format("{} {}\n", ++number, *value);
     if (text.size() > 1U << 16) sink(std::exchange(text, ""));
   });
   sink(text);

@@ -50,6 +50,10 @@ struct Figure {
   Axis y;
   bool square = false;
 
+  // What the texts call a position that is marked, and one that is not.
+  std::string marked = "P-position";
+  std::string unmarked = "N-position";
+
   std::optional<Raster> raster;
   std::optional<ColourScale> scale;
   std::vector<std::pair<Colour, std::string>> key;

@@ -53,7 +53,7 @@ class Dots {
     for (const auto& [x, y] : places_)
       figure.points.push_back({static_cast<double>(x), static_cast<double>(y)});
     figure.point_colour = colour;
-    if (!places_.empty()) figure.key.emplace_back(colour, "P-position");
+    if (!places_.empty()) figure.key.emplace_back(colour, figure.marked);
   }
 
  private:
@@ -186,16 +186,16 @@ void draw_outcomes(Figure& figure, const Slice& plane, const View& view, const J
   if (as_dots) {
     dots.draw(figure, palette.p_on_white);
   } else if (shrunk) {
-    figure.shade({palette.density, "local share of P-positions", view.logarithmic, false,
+    figure.shade({palette.density, "local share of " + figure.marked + "s", view.logarithmic, false,
                   view.logarithmic ? HUGE_VAL : 0},
                  [&](u64 cell) {
                    return shows_p(cell) ? std::optional(p[cell] / all[cell]) : std::nullopt;
                  });
   } else {
-    figure.tint(palette.p_on_white, "P-position", shows_p);
+    figure.tint(palette.p_on_white, figure.marked, shows_p);
   }
   const bool blurred = shrunk && !as_dots;
-  figure.tint(kWhite, blurred ? "only N-positions" : "N-position",
+  figure.tint(kWhite, blurred ? "only " + figure.unmarked + "s" : figure.unmarked,
               [&](u64 cell) { return all[cell] > 0.5 && !shows_p(cell) && draws[cell] == 0; });
   figure.tint(palette.draw,
               blurred  ? "draws, but no P-position"
@@ -237,10 +237,11 @@ void draw_third_entry(Figure& figure, const Slice& solid, const View& view, cons
     });
   };
   const std::string& third = solid.axes()[2].label;
-  heat_map(figure, solid, runs, held,
-           {several ? "least " + third + " of a P-position" : third + " of the P-position",
-            "no P-position", false, has_position},
-           view, job);
+  heat_map(
+      figure, solid, runs, held,
+      {several ? "least " + third + " of a " + figure.marked : third + " of the " + figure.marked,
+       "no " + figure.marked, false, has_position},
+      view, job);
 }
 
 }  // namespace retronim

@@ -11,7 +11,8 @@ Slice::Slice(const Table& table, const View& view, size_t most_axes) : table_(ta
   const std::vector<std::string> names = table.space().coordinates();
   std::vector<u64> max = table.space().request().max;
   max.resize(names.size(), max[0]);
-  const bool own_names = table.problem().game->rule_file() != nullptr || &table.whole() != &table;
+  const bool own_names =
+      table.problem().game->rule_file() != nullptr || &table.whole().space() != &table.space();
   const auto given = view.fixed(names);
   for (size_t i = 0; i < names.size(); ++i) {
     if (!given[i] && free_.size() < most_axes) {

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "solver/games/full_name.hpp"
+#include "solver/study/scan.hpp"
 #include "solver/study/statistics.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
@@ -17,6 +18,38 @@ namespace {
 constexpr u64 kMostHeapCells = 640;
 constexpr u64 kMostBars = 320;
 constexpr u64 kMostPoints = 5000;
+
+// A table of outcomes that calls P just the positions that a formula keeps.
+class MarkedTable final : public Table {
+ public:
+  MarkedTable(const Table& table, const Formula& where)
+      : table_(table), where_(where), summary_{.positions = table.summary().positions} {}
+
+  std::string name() const override { return table_.name(); }
+  const Problem& problem() const override { return table_.problem(); }
+  const Summary& summary() const override { return summary_; }
+  const ChunkLayout& layout() const override { return table_.layout(); }
+  unsigned width(Column) const override { return 8; }
+  const Table& whole() const override { return table_.whole(); }
+
+  void read(Column, Index first, u64 count, Values& out) const override {
+    Block block;
+    block.read(table_.reader(), table_.columns(), first, count);
+    auto* marks = out.reset_as<Outcome>(count);
+    for (u64 i = 0; i < count; ++i) {
+      const auto outcome = static_cast<Outcome>(block.values.outcome[i]);
+      marks[i] = outcome == Outcome::NotAPosition ? outcome : Outcome::N;
+    }
+    std::vector<u32> chosen;
+    choose_positions(block, &where_, chosen);
+    for (const u32 i : chosen) marks[i] = Outcome::P;
+  }
+
+ private:
+  const Table& table_;
+  const Formula& where_;
+  Summary summary_;
+};
 
 std::string value_label(const Table& table, Column column) {
   if (column == Column::Remoteness) return "remoteness";
@@ -146,7 +179,8 @@ void p_positions_on_line(Figure& figure, const Slice& line, const View& view, co
   }
   if (figure.points.empty()) figure.key.emplace_back(kWhite, "no position");
   draw_bars(figure, line.axes()[0],
-            bins.length == 1 ? "P-position" : "local share of P-positions (%)", bins.length, view);
+            bins.length == 1 ? figure.marked : fmt::format("local share of {}s (%)", figure.marked),
+            bins.length, view);
 }
 
 void p_positions_by_total(Figure& figure, const Table& table, const View& view, const Job& job) {
@@ -163,13 +197,17 @@ void p_positions_by_total(Figure& figure, const Table& table, const View& view, 
         starts.empty() ? 1 : static_cast<double>(starts[total + 1] - starts[total]) / 100;
     figure.points.push_back({static_cast<double>(total), static_cast<double>(count) / all});
   }
-  draw_bars(figure, axis, starts.empty() ? "P-positions" : "share of P-positions (%)", 1, view);
+  draw_bars(figure, axis,
+            starts.empty() ? figure.marked + "s" : fmt::format("share of {}s (%)", figure.marked),
+            1, view);
 }
 
 }  // namespace
 
-Figure table_figure(const Table& table, std::optional<Column> values, const View& view,
-                    const Job& job) {
+Figure table_figure(const Table& given, std::optional<Column> values, const Formula* where,
+                    const View& view, const Job& job) {
+  std::optional<MarkedTable> marks;
+  const Table& table = where != nullptr ? marks.emplace(given, *where) : given;
   const Problem& problem = table.problem();
   const Column column = values.value_or(most_telling(table.columns()));
   table.require(column);
@@ -177,6 +215,10 @@ Figure table_figure(const Table& table, std::optional<Column> values, const View
   figure.title += problem.blocks                 ? fmt::format(", {} blocked", *problem.blocks)
                   : problem.play == Play::Misere ? ", misère play"
                                                  : ", normal play";
+  if (marks) {
+    figure.marked = "marked position";
+    figure.unmarked = "other position";
+  }
   const u64 heaps = heaps_in_box(table.space());
   if (heaps == 0) {
     if (values && column != Column::Outcome)

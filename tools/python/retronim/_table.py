@@ -109,7 +109,8 @@ class Table:
     def check(self, *, p: str | None = None, grundy: str | None = None,
               remoteness: str | None = None, holds: str | None = None, against: Path | None = None,
               values: str | Iterable[str] | None = None, where: str | None = None,
-              line: str | None = None, with_: Mapping[str, Path] | None = None) -> Result:
+              line: str | None = None, with_: Mapping[str, Path] | None = None,
+              term: str | None = None, transpose: bool = False) -> Result:
         """Tests a formula, or other values, at every position. The Result is true if all agree."""
         return run("check", [self], {**options_among(locals()), **self._file.options})[0]
 
@@ -136,7 +137,8 @@ class Table:
     def plot(self, output: Path | None = None, **options: Any) -> Picture | None:
         """Draws it to a file, or else for Jupyter, with the options of `retronim plot`.
 
-        For example: plot(values="outcome", slice={"c": 5}, window=[range(40), range(40)]).
+        For example: plot(values="outcome", slice={"c": 5}, window=[range(40), range(40)]), or
+        plot(where="grundy == 1").
         """
         return self._file.plot(output, options)
 
