@@ -36,6 +36,18 @@ std::vector<u64> count_by_size(const moves::HeapSets& sets, size_t heaps) {
   return counts;
 }
 
+// Faces of one heap are rays, even if they were pieced together from cases that are not.
+moves::BoxMoves rays_along(const moves::HeapSets& sets, size_t heaps) {
+  moves::BoxMoves rays;
+  for (size_t heap = 0; heap < heaps; ++heap) {
+    Position one(heaps);
+    one[heap] = 1;
+    if (sets[sets.size() >> (heap + 1)] != 0)
+      rays.cases.push_back(moves::subtracting(LineMove::ray(one)));
+  }
+  return rays;
+}
+
 // No vector may come twice.
 u64 counts_stepped(const std::vector<LineMove>& lines, size_t heaps) {
   std::vector<u64> counts(heaps + 1);
@@ -78,23 +90,21 @@ std::string move_named(const moves::Declaration& declaration, size_t source) {
   return "the move " + quote(declaration.statement_of(source).text());
 }
 
-// Some cases are no lines, and not all are faces. One that is neither is most to blame.
+// Some cases are no lines. One that is no face either is most to blame.
 std::string obstacle_to_lines(const moves::Declaration& declaration,
                               const std::vector<size_t>& others, std::optional<size_t> misfit) {
-  const auto blamed = std::ranges::find_if(others, [&](size_t source) {
-    return moves::faces_of({{declaration.cases()[source]}}, declaration.coordinates())
-        .misfit.has_value();
-  });
-  std::string text = move_named(declaration, blamed == others.end() ? others[0] : *blamed) +
-                     " is no vector or ray";
-  if (blamed == others.end() && misfit)
-    text += ", and " + move_named(declaration, *misfit) + " does not take all amounts";
-  return text;
+  for (const size_t source : others) {
+    if (moves::faces_of({{declaration.cases()[source]}}, declaration.coordinates()).misfit)
+      return move_named(declaration, source) + " is no vector or ray";
+  }
+  return fmt::format("{} is no vector or ray, and {}", move_named(declaration, others[0]),
+                     misfit ? move_named(declaration, *misfit) + " does not take all amounts"
+                            : "the game has `valid`, `lost` or `won`");
 }
 
 Shape shape_of_cases(const OnCases& stated, const Position& max, bool sorted, Ending ending) {
   const size_t heaps = max.size();
-  const moves::BoxMoves cases = stated.moves(heaps);
+  moves::BoxMoves cases = stated.moves(heaps);
   const moves::Declaration* declaration = stated.declaration;
   Shape shape;
 
@@ -109,6 +119,7 @@ Shape shape_of_cases(const OnCases& stated, const Position& max, bool sorted, En
       if (sorted) shape.counts_lowered = complete_sizes(counts);
       return shape;
     }
+    if (!misfit) cases = rays_along(faces.sets, heaps);
   }
 
   moves::Lines found = moves::lines_of(

@@ -26,6 +26,13 @@ u64 variables_in(std::span<const Form> forms) {
 
 Form negation(const Form& bound) { return Form::number(-1) - bound; }
 
+bool plainly_follows(const System& facts, const Form& bound) {
+  if (bound.is_constant()) return bound.constant >= 0;
+  return std::ranges::any_of(facts, [&](const Form& fact) {
+    return fact.constant <= bound.constant && fact.by == bound.by;
+  });
+}
+
 // The unknowns are numbered by what is said of each, and no longer by their order in the text. So
 // "a % 5 == 1 and b % 5 == 1" is the very same case after a and b are exchanged.
 void renumber_unknowns(Case& whole) {
@@ -59,10 +66,15 @@ Case in_amounts(Case move) {
     const Form zero = std::exchange(move.results[i], amount) - amount;
     size_t name = kFirstUnknown;
     while (name < kFirstTarget && std::abs(zero.by[name]) != 1) ++name;
-    if (name < kFirstTarget) {
-      move.substitute(name, Form::variable(name) - zero * zero.by[name]);
-    } else {
+    if (name == kFirstTarget) {
       move.conditions = std::move(move.conditions) + System{zero, zero * -1};
+      continue;
+    }
+    // A multiple of `zero` changes no value, and takes the name out.
+    for (System* forms : {&move.conditions, &move.results}) {
+      for (Form& form : *forms) {
+        if (form.by[name] != 0) form = form - zero * (form.by[name] * zero.by[name]);
+      }
     }
   }
   renumber_unknowns(move);
@@ -127,6 +139,8 @@ bool plainly_differ(std::span<const Form> amounts, std::span<const Form> others)
 }  // namespace
 
 bool is_possible(const System& facts, System more) {
+  std::erase_if(more, [&](const Form& form) { return plainly_follows(facts, form); });
+  if (more.empty()) return true;
   std::vector<u64> unused;  // the variables of each fact that has not joined `more`
   for (const Form& fact : facts) unused.push_back(variables_in(fact));
   for (u64 reached = variables_in(more), before = 0; std::exchange(before, reached) != reached;) {
@@ -150,11 +164,7 @@ bool is_possible(const System& facts, System more) {
 }
 
 bool follows(const System& facts, const Form& bound) {
-  if (bound.is_constant()) return bound.constant >= 0;
-  const auto is_as_tight = [&](const Form& fact) {
-    return fact.constant <= bound.constant && fact.by == bound.by;
-  };
-  return std::ranges::any_of(facts, is_as_tight) || !is_possible(facts, {negation(bound)});
+  return plainly_follows(facts, bound) || !is_possible(facts, {negation(bound)});
 }
 
 CaseUnion::CaseUnion(std::span<const Case> cases, u64 patience)
@@ -172,18 +182,26 @@ bool CaseUnion::includes(const Case& part, const System& here) {
   System facts = asked.conditions;
   for (size_t i = 0; i < asked.results.size(); ++i)
     facts.push_back(Form::variable(i) - asked.results[i]);
-  return !is_possible(here, facts) || covers(facts + here, asked.results, cases_);
+  if (!is_possible(here, facts)) return true;
+
+  // Those that change the same heaps go first, since they leave the fewest pieces.
+  std::vector<const Case*> others;
+  for (const Case& other : cases_) {
+    if (!plainly_differ(asked.results, other.results)) others.push_back(&other);
+  }
+  std::ranges::stable_partition(others,
+                                [&](const Case* other) { return other->results == asked.results; });
+  return covers(facts + here, asked.results, others);
 }
 
 // The first case that meets the piece takes its share. What breaks one of its conditions is left to
 // the cases after it.
 bool CaseUnion::covers(const System& facts, std::span<const Form> amounts,
-                       std::span<const Case> rest) {
+                       std::span<const Case* const> rest) {
   for (size_t i = 0; i < rest.size() && patience_ > 0; ++i) {
-    if (plainly_differ(amounts, rest[i].results)) continue;
     --patience_;
     System known = facts;
-    const auto demands = demands_of(rest[i], amounts, known);
+    const auto demands = demands_of(*rest[i], amounts, known);
     if (!demands || !is_possible(known, *demands)) continue;
     for (const Form& demand : *demands) {
       --patience_;

@@ -36,7 +36,8 @@ class CaseUnion {
   bool includes(const Case& part, const System& here);
 
  private:
-  bool covers(const System& facts, std::span<const Form> amounts, std::span<const Case> rest);
+  bool covers(const System& facts, std::span<const Form> amounts,
+              std::span<const Case* const> rest);
 
   std::vector<Case> cases_;
   std::vector<size_t> ascending_;  // their numbers, for looking one up
