@@ -10,7 +10,7 @@ namespace retronim {
 
 // Only boxes show a column other than the outcomes. Unless `where` is null, the positions that it
 // keeps are drawn as the P-positions would be.
-Figure table_figure(const Table& table, std::optional<Column> values, const Formula* where,
+Figure table_figure(const Table& given, std::optional<Column> values, const Formula* where,
                     const View& view, const Job& job);
 
 }  // namespace retronim

@@ -14,7 +14,7 @@ std::string printable(std::string_view text) {
 }
 
 std::string csv_cell(std::string_view text) {
-  const std::string safe = (text.find_first_of("=+-@\t\r") == 0 ? "'" : "") + std::string(text);
+  std::string safe = (text.find_first_of("=+-@\t\r") == 0 ? "'" : "") + std::string(text);
   if (safe.find_first_of(",;\"\n\r") == std::string::npos) return safe;
   std::string out = "\"";
   for (const char c : safe) out.append(c == '"' ? 2 : 1, c);
