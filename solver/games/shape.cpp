@@ -74,9 +74,11 @@ std::shared_ptr<const HeapRules> as_subtraction(const std::vector<LineMove>& lin
     if (total_of(line.first) != first || total_of(line.step) != step) return nullptr;
     const u64 together = step == 1 ? count : 1;
     if (of_any.size() + count / together > kMostAmountsListed) return nullptr;
-    for (u64 k = 0; k < count; k += together)
-      of_heap[heap].push_back(
-          of_any.emplace_back(first + k * step, first + k * step + together - 1));
+    for (u64 k = 0; k < count; k += together) {
+      const Interval run{first + k * step, first + k * step + together - 1};
+      of_heap[heap].push_back(run);
+      of_any.push_back(run);
+    }
   }
   const Amounts amounts = Amounts::of(of_any);
   for (size_t heap = 0; heap < max.size(); ++heap) {
@@ -139,7 +141,7 @@ Shape shape_of_cases(const OnCases& stated, const Position& max, bool sorted, En
 
 // Its amounts need not be linear, as the primes are not. But each run of them is a line already.
 Shape shape_of_subtraction(const HeapRules& rules, const Position& max, u64 memory) {
-  Shape shape{.subtraction = {std::shared_ptr<void>(), &rules}};
+  Shape shape{.subtraction = {std::shared_ptr<void>(), &rules}};  // the game owns them
   u64 count = 0;
   for (const u64 bound : max) count += rules.count_runs(bound);
   if (count > kLinesAlwaysListed && count * kBytesToPlanALine > memory) {
@@ -149,9 +151,10 @@ Shape shape_of_subtraction(const HeapRules& rules, const Position& max, u64 memo
   std::vector<LineMove> lines;
   for (size_t heap = 0; heap < max.size(); ++heap) {
     rules.for_each_subtraction(max[heap], [&](Progression run) {
-      LineMove& line = lines.emplace_back(Position(max.size()), Position(max.size()), run.count);
+      LineMove line{Position(max.size()), Position(max.size()), run.count};
       line.first[heap] = run.first;
       line.step[heap] = run.step;
+      lines.push_back(std::move(line));
     });
   }
   shape.lines = std::move(lines);

@@ -10,9 +10,12 @@
 namespace retronim::moves {
 namespace {
 
-constexpr unsigned kMovable = 60;  // a flag; the guards are those below
+// The flags of a row: one for each guard, then this for "has a move", and then those of Standings.
+constexpr unsigned kMovable = 60;
 
-// Loops over the positions that reach a given target.
+// Loops over the positions that reach a given target. The target becomes the given variables, and
+// the position the unknown ones: "a, x, x for x if x < c" reaches (5,2,2) from each (5,b,c) with
+// c > 2.
 std::vector<Loops> backward(Case move, const System& here) {
   move.conditions = move.conditions + here;
   for (size_t i = 0; i < move.results.size(); ++i) {
@@ -63,6 +66,7 @@ class DeclaredTerrain : public Terrain {
     spare = std::move(cutter);
   }
 
+  // The innermost loop steps through the positions evenly, and so through their indices.
   void mark_parents(PositionView position, const ParentMarks& marks) const override {
     Variables values;
     std::ranges::copy(position, &values[kFirstTarget]);
@@ -101,6 +105,7 @@ class DeclaredTerrain : public Terrain {
     return static_cast<u64>(first);
   }
 
+  // Neighbours are marked a word at a time. Most are marked already, and then nothing is written.
   static void mark(Index index, u64 stride, u64 count, u64* bits) {
     while (count > 0) {
       const u64 taken = stride == 1 ? std::min(count, 64 - index % 64) : 1;
@@ -136,7 +141,7 @@ LineGame line_game_of(Lines found, const Declaration* declaration, const Positio
     if (const auto bit = bits.find(line.guard); bit != bits.end()) {
       game.moves.emplace_back(std::move(line.move)).guard = bit->second;
     } else {
-      others.insert(line.source);
+      others.insert(line.source);  // no flag is left for its guard
     }
   }
   std::ranges::sort(game.moves);
