@@ -51,6 +51,11 @@ class Game {
   virtual void options(const SpaceRequest& space, PositionView position,
                        PositionSink emit) const = 0;
 
+  // Where options() is quickened by what the engines also rest on, the same without that. Else
+  // empty.
+  using Definition = std::function<void(PositionView, PositionSink)>;
+  virtual Definition as_written(const SpaceRequest& /*space*/) const { return {}; }
+
   // Throws a UsageError if the question has no position of this game.
   virtual Surroundings around(const Question& question) const = 0;
 

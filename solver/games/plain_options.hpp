@@ -14,6 +14,7 @@ class PlainOptions {
       : game_(*problem.game),
         space_(*problem.space),
         request_(space_.request()),
+        as_written_(game_.as_written(request_)),
         box_(space_.as<Box>()),
         distinct_(problem.blocks.has_value()) {}
 
@@ -24,7 +25,7 @@ class PlainOptions {
     if (distinct_) return for_each_once(position, visit);
     if (game_.list_rules() != nullptr) return for_each_of_list(position, visit);
     if (box_ != nullptr && game_.heap_rules() != nullptr) return for_each_in_heaps(position, visit);
-    game_.options(request_, position, [&](PositionView option) {
+    options(position, [&](PositionView option) {
       const Index index = space_.rank(option);
       visit(std::span(&index, 1));
     });
@@ -46,9 +47,13 @@ class PlainOptions {
   }
 
  private:
+  void options(PositionView position, PositionSink emit) const {
+    as_written_ ? as_written_(position, emit) : game_.options(request_, position, emit);
+  }
+
   void for_each_once(PositionView position, FunctionRef<void(std::span<const Index>)> visit) const {
     std::unordered_set<Index> met;
-    game_.options(request_, position, [&](PositionView option) {
+    options(position, [&](PositionView option) {
       const Index index = space_.rank(option);
       if (met.insert(index).second) visit(std::span(&index, 1));
     });
@@ -82,6 +87,7 @@ class PlainOptions {
   const Game& game_;
   const Space& space_;
   SpaceRequest request_;
+  Game::Definition as_written_;
   const Box* box_;
   bool distinct_;
 };

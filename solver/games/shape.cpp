@@ -172,7 +172,7 @@ Shape shape_of(const Game& game, const Position& max, bool sorted, Ending ending
   } catch (const moves::TooLarge&) {
     // Then the moves are listed one by one.
   }
-  return {};
+  return {.obstacle = game.structure().obstacle};
 }
 
 Shape shape_of(const Problem& problem, u64 memory) {

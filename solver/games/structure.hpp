@@ -65,6 +65,9 @@ struct Structure {
 
   bool has_lost_or_won = false;
 
+  // If the moves are declared and yet have no cases, a clause that says which is not linear.
+  std::string obstacle;
+
   // Whether play ever ends for want of a move. Empty where that goes without asking.
   std::function<bool(const Space&, const Job&)> has_dead_end;
 };

@@ -39,11 +39,16 @@ local function natural(x, name)
   return exact(x)
 end
 
-local function xor2(a, b)
-  natural(a, "xor") natural(b, "xor")
-  if a < 2^31 and b < 2^31 then return bxor(a, b) end
-  return bxor(floor(a / 2^26), floor(b / 2^26)) * 2^26 + bxor(a % 2^26, b % 2^26)
+local function on_bits(name, operation)
+  return function(a, b)
+    natural(a, name) natural(b, name)
+    if a < 2^31 and b < 2^31 then return operation(a, b) end
+    return operation(floor(a / 2^26), floor(b / 2^26)) * 2^26 + operation(a % 2^26, b % 2^26)
+  end
 end
+local xor2, band2, bor2 = on_bits("xor", bxor), on_bits("band", band), on_bits("bor", bit.bor)
+
+local function lowbit(x) return x == 0 and 0 or x - band2(natural(x, "lowbit"), x - 1) end
 
 local function isqrt(n)
   local root = floor(math.sqrt(natural(n, "isqrt")))
@@ -53,21 +58,35 @@ end
 local contents = {}  -- of each proxy
 local function opened(t) return contents[t] or t end
 
-local function xor(...)
-  local count, a, b, c, d = select("#", ...), ...
-  if count >= 2 and count <= 4 and type(a) == "number" then  -- without a loop, it compiles inline
-    return xor2(xor2(a, b), xor2(count < 3 and 0 or c, count < 4 and 0 or d))
-  end
-  local sum = 0
+local function folded(operation, result, ...)
   for i = 1, select("#", ...) do
     local item = opened((select(i, ...)))
     if type(item) == "table" then
-      for k = 1, #item do sum = xor2(sum, item[k]) end
+      for k = 1, #item do result = operation(result, item[k]) end
     else
-      sum = xor2(sum, item)
+      result = operation(result, item)
     end
   end
-  return sum
+  return result
+end
+
+-- Without a loop, the common calls compile inline.
+local function xor(...)
+  local count, a, b, c, d = select("#", ...), ...
+  if count == 2 or count == 3 then c, d = count == 2 and 0 or c, 0 end
+  local are_numbers = type(a) == "number" and type(b) == "number" and
+                      type(c) == "number" and type(d) == "number"
+  if count <= 4 and are_numbers then return xor2(xor2(a, b), xor2(c, d)) end
+  return folded(xor2, 0, ...)
+end
+
+local function of_some(name, operation, neutral)
+  return function(...)
+    local count, a, b = select("#", ...), ...
+    if count == 2 and type(a) == "number" and type(b) == "number" then return operation(a, b) end
+    if count == 0 then fail(name .. " needs numbers, or a list of them") end
+    return folded(operation, neutral, ...)
+  end
 end
 
 -- floor(n phi) = n + r for the largest r with r^2 + n r <= n^2. The estimate is off by at most 1,
@@ -165,6 +184,7 @@ local names = {
   ipairs = function(t) return ipairs(opened(t)) end,
   next = ordered_next, pairs = ordered_pairs,
   unpack = function(t, ...) return unpack(opened(t), ...) end,
+  band = of_some("band", band2, 2^53 - 1), bor = of_some("bor", bor2, 0), lowbit = lowbit,
   xor = xor, isqrt = isqrt, floor_phi = floor_phi,
   floor = floor, abs = math.abs,
   min = of_numbers_or_list(math.min), max = of_numbers_or_list(math.max),
@@ -275,7 +295,7 @@ local spellings = {
   {"!=", "write ~= for 'not equal'"}, {"&&", "write 'and'"}, {"||", "write 'or'"},
   {"//", "write math.floor(a / b)"}, {"**", "write pow(a, b)"}, {"+=", "write a = a + b"},
   {"<<", "write bit.lshift(a, b)"}, {">>", "write bit.rshift(a, b)"},
-  {"&", "write bit.band(a, b)"}, {"|", "write bit.bor(a, b)"},
+  {"&", "write band(a, b)"}, {"|", "write bor(a, b)"},
   {"!", "write 'not'"}, {"?", "write: condition and a or b"},
 }
 
@@ -283,7 +303,7 @@ local environment = setmetatable({}, {__index = setmetatable(names, {__index = u
 
 return {
   fail = fail, show = show, exact = exact, natural = natural, names = names, opened = opened,
-  settings = settings,
+  settings = settings, globals = environment,
 
   -- Adds one of our own to the names.
   offer = function(name, item)
@@ -291,9 +311,9 @@ return {
     if type(item) == "function" then ours[item] = true end
   end,
 
-  compile = function(source)
+  compile = function(source, name)
     if source:byte(1) == 27 then error("it is bytecode, and only source is accepted", 0) end
-    local chunk, message = load(source, "=line", "t", environment)
+    local chunk, message = load(source, name or "=line", "t", environment)
     if chunk then return chunk end
     local number = tonumber(message:match("^line:(%d+)")) or 0
     for line in (source .. "\n"):gmatch("(.-)\n") do

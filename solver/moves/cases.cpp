@@ -12,11 +12,13 @@ static_assert(kFirstName == kFirstUnknown);
 constexpr i64 kFewValues = 64;
 constexpr u64 kMostSteps = u64{1} << 18;
 
-using Op = Statement::Op;
+using language::Op;
 
 // A case as far as it is known. The terms that are being read lie on top of its results.
 struct Branch : Case {
   size_t next_unknown = kFirstUnknown;
+
+  bool operator==(const Branch&) const = default;
 
   Form pop() {
     const Form top = results.back();
@@ -31,12 +33,21 @@ class Splitter {
  public:
   // The coordinates are the first results of each branch if `of_results`, else the variables.
   Splitter(const Statement& statement, bool of_results)
-      : nodes_(statement.nodes()), of_results_(of_results) {}
+      : program_(statement.program()), of_results_(of_results) {}
 
   // Puts the term on top of each branch.
   void push(u32 term, Branches& branches) {
-    const Statement::Node& node = nodes_[term];
-    if (node.op == Op::Number || node.op == Op::Variable) {
+    const language::Step& node = visit(term);
+    if (branches.empty()) return;
+    if (node.op == Op::Choose) {
+      Branches others = branches;
+      keep(node.test, true, branches);
+      push(node.left, branches);
+      keep(node.test, false, others);
+      push(node.right, others);
+      return join(branches, others);
+    }
+    if (!node.has_operands()) {
       const auto which = static_cast<size_t>(node.number);
       for (Branch& branch : branches) {
         branch.results.push_back(node.op == Op::Number ? Form::number(node.number)
@@ -50,11 +61,15 @@ class Splitter {
     apply(node.op, branches);
   }
 
-  // Keeps the parts of the branches in which the condition has that value.
+  // Keeps the parts of the branches in which the condition has that value. A comparison that is
+  // not linear may have either.
   void keep(u32 condition, bool wanted, Branches& branches) {
-    const Statement::Node& node = nodes_[condition];
+    const language::Step& node = visit(condition);
+    if (node.op == Op::Number && (node.number != 0) != wanted) branches.clear();
+    if (node.op == Op::Number || branches.empty()) return;
     if (node.op == Op::Not) return keep(node.left, !wanted, branches);
-    if (node.op == Op::AtLeast || node.op == Op::Equal) {
+    if (node.op != Op::And && node.op != Op::Or) {
+      if (node.obstacle) return;
       push(node.left, branches);
       push(node.right, branches);
       return compare(node.op, wanted, branches);
@@ -66,10 +81,21 @@ class Splitter {
     Branches others = branches;
     keep(node.left, wanted, branches);
     keep(node.right, wanted, others);
-    for (const Branch& other : others) add(branches, other, {});
+    join(branches, others);
   }
 
  private:
+  const language::Step& visit(u32 step) {
+    if (++steps_ > kMostSteps) throw TooLarge();
+    return program_.steps[step];
+  }
+
+  void join(Branches& branches, const Branches& others) {
+    for (const Branch& other : others) {
+      if (std::ranges::find(branches, other) == branches.end()) add(branches, other, {});
+    }
+  }
+
   void add(Branches& branches, Branch branch, const System& conditions) {
     if (++steps_ > kMostSteps || branches.size() == kMostCases) throw TooLarge();
     branch.conditions = std::move(branch.conditions) + conditions;
@@ -119,7 +145,7 @@ class Splitter {
     }
   }
 
-  const std::vector<Statement::Node>& nodes_;
+  const language::Program& program_;
   bool of_results_;
   u64 steps_ = 0;
 };
@@ -192,10 +218,9 @@ std::optional<std::vector<Case>> cases_of(const Statement& statement, size_t coo
       branches[0].conditions.push_back(name == negative ? Form::number(-1) - value : value);
     }
     Splitter splitter(statement, false);
-    if (const auto test = statement.test()) splitter.keep(*test, true, branches);
+    splitter.keep(statement.test(), true, branches);
     for (const u32 entry : statement.target()) splitter.push(entry, branches);
-    if (of_target != nullptr)
-      Splitter(*of_target, true).keep(of_target->test().value(), true, branches);
+    if (of_target != nullptr) Splitter(*of_target, true).keep(of_target->test(), true, branches);
 
     const System anywhere = within(Position(coordinates, kHuge));
     std::vector<Case> cases;

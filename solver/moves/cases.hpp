@@ -4,7 +4,7 @@
 //   a != b        a < b, and a > b
 //   a // 3        a further unknown q, with 3q <= a <= 3q + 2
 //
-// Cases may overlap.
+// Cases may overlap. If the statement has an obstacle, they allow more than it does.
 #pragma once
 
 #include "solver/moves/linear.hpp"

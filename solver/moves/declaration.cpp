@@ -1,5 +1,6 @@
 #include "solver/moves/declaration.hpp"
 
+#include "solver/moves/name_search.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
 
@@ -35,13 +36,39 @@ const Statement::Name& endless_name(const Statement& statement, const Case& solv
 
 u64 bound_of(std::span<const u64> max, size_t i) { return max[max.size() > 1 ? i : 0]; }
 
+// Counts the values that the names take at one position.
+class Effort {
+ public:
+  Effort(PositionView position, std::span<const u64> max) : position_(position) {
+    u64 size = 1;
+    for (size_t i = 0; i < position.size(); ++i)
+      size = saturating_mul(size, saturating_add(bound_of(max, i), 1));
+    limit_ = kSpareSteps + std::min(size, u64{1} << 32);
+  }
+
+  void spend(u64 count, const Statement& move) {
+    spent_ += count;
+    if (spent_ <= limit_) return;
+    move.reject(
+        0,
+        fmt::format("at position {} its names take over {} values, which is the limit in this box",
+                    format_position(position_), format_count(limit_)));
+  }
+
+ private:
+  PositionView position_;
+  u64 limit_;
+  u64 spent_ = 0;
+};
+
 }  // namespace
 
 Declaration::Declaration(std::span<const std::string> moves,
-                         std::span<const std::string> coordinates, const Standings& standings)
+                         std::span<const std::string> coordinates, const Standings& standings,
+                         const RuleLua* lua)
     : coordinates_(coordinates.size()), standings_(standings) {
   for (const std::string& text : moves)
-    add(Statement::move(standings.game + ": the move", text, coordinates));
+    add(Statement::move({standings.game + ": the move", text}, coordinates, lua));
 }
 
 void Declaration::add(Statement statement) {
@@ -51,16 +78,20 @@ void Declaration::add(Statement statement) {
       cases && valid && valid->statement && std::ranges::any_of(*cases, is_endless))
     cases = cases_of(statement, coordinates_, &*valid->statement);
   if (!cases || cases_.size() + cases->size() > kMostCasesInAll) {
-    statement.reject(1, fmt::format("it passes a limit: {} cases in a move and {} in all, 16 names "
+    statement.reject(0, fmt::format("it passes a limit: {} cases in a move and {} in all, 16 names "
                                     "and divisions, or a factor of 2^31",
                                     format_count(kMostCases), format_count(kMostCasesInAll)));
   }
   for (Case& solved : *cases) {
     if (is_endless(solved)) {
-      if (statement.names().empty()) statement.reject(1, "its numbers are too large");
-      const auto& [name, column] = endless_name(statement, solved);
-      statement.reject(column,
-                       fmt::format("nothing bounds {}, so there are endlessly many targets", name));
+      if (statement.names().empty()) statement.reject(0, "its numbers are too large");
+      const auto& [name, at] = endless_name(statement, solved);
+      const language::Obstacle* obstacle = statement.obstacle();
+      statement.reject(
+          at, obstacle == nullptr
+                  ? fmt::format("nothing bounds {}, so there are endlessly many targets", name)
+                  : fmt::format("nothing bounds {}, since a bound must be linear, and {}", name,
+                                obstacle->cause));
     }
     nests_.push_back({statements_.size(), loops_of(solved)});
     solved.results.resize(coordinates_);
@@ -75,19 +106,11 @@ void Declaration::run_loops(PositionView position, std::span<const u64> max,
                             const Visit& visit) const {
   Variables values;
   std::ranges::copy(position, values.begin());
-  u64 size = 1;
-  for (size_t i = 0; i < coordinates_; ++i)
-    size = saturating_mul(size, saturating_add(bound_of(max, i), 1));
-  const u64 limit = kSpareSteps + std::min(size, u64{1} << 32);
-  u64 steps = 0;
+  Effort effort(position, max);
   for (const Nest& nest : nests_) {
     const bool goes_on = nest.loops.for_each_run(values, [&](u64 count) {
-      steps += std::max<u64>(1, count);
-      if (steps <= limit) return count == 0 || visit(nest, values, count);
-      statements_[nest.statement].reject(
-          1, fmt::format(
-                 "at position {} its names take over {} values, which is the limit in this box",
-                 format_position(position), format_count(limit)));
+      effort.spend(std::max<u64>(1, count), statements_[nest.statement]);
+      return count == 0 || visit(nest, values, count);
     });
     if (!goes_on) return;
   }
@@ -106,26 +129,70 @@ bool Declaration::fits(PositionView position, std::span<const i64> target,
   return true;
 }
 
-void Declaration::options(PositionView position, std::span<const u64> max,
-                          PositionSink emit) const {
+// Calls `visit(variables)` for each member of a run, until that returns false.
+template <class Visit>
+bool Declaration::for_each_proposal(const Nest& nest, const Variables& values, u64 count,
+                                    const Visit& visit) const {
   std::array<i64, kFirstName + kMostNames> variables{};
-  std::ranges::copy(position, variables.begin());
+  std::copy_n(values.begin(), coordinates_, variables.begin());
+  const std::span names(&variables[kFirstName], statements_[nest.statement].names().size());
+  for (size_t i = 0; i < names.size(); ++i) names[i] = nest.loops.result(coordinates_ + i, values);
+  for (; count > 0; --count) {
+    if (!visit(variables.data())) return false;
+    for (size_t i = 0; i < names.size(); ++i) names[i] += nest.loops.steps()[coordinates_ + i];
+  }
+  return true;
+}
+
+// Emits the target, if the variables make a move.
+void Declaration::offer(const Statement& move, PositionView position, const i64* variables,
+                        std::span<const u64> max, PositionSink emit) const {
   std::array<i64, kMaxHeaps> entries;
   const std::span target(entries.data(), coordinates_);
   const PositionView option(reinterpret_cast<const u64*>(entries.data()), coordinates_);
+  if (move.evaluate(variables, target.data()) && std::ranges::min(target) >= 0 &&
+      fits(position, target, max) && standings_.includes(option))
+    emit(option);
+}
+
+void Declaration::options(PositionView position, std::span<const u64> max,
+                          PositionSink emit) const {
   run_loops(position, max, [&](const Nest& nest, const Variables& values, u64 count) {
-    const Statement& statement = statements_[nest.statement];
-    const std::span names(&variables[kFirstName], statement.names().size());
-    for (size_t i = 0; i < names.size(); ++i)
-      names[i] = nest.loops.result(coordinates_ + i, values);
-    for (; count > 0; --count) {
-      if (statement.evaluate(variables.data(), target.data()) && std::ranges::min(target) >= 0 &&
-          fits(position, target, max) && standings_.includes(option))
-        emit(option);
-      for (size_t i = 0; i < names.size(); ++i) names[i] += nest.loops.steps()[coordinates_ + i];
-    }
-    return true;
+    return for_each_proposal(nest, values, count, [&](const i64* variables) {
+      return offer(statements_[nest.statement], position, variables, max, emit), true;
+    });
   });
+}
+
+std::function<void(PositionView, PositionSink)> Declaration::options_as_written(
+    std::vector<u64> max) const {
+  const auto& valid = standings_.valid;
+  std::vector<NameSearch> searches;
+  for (const Statement& move : statements_)
+    searches.emplace_back(move, valid && valid->statement ? &*valid->statement : nullptr, max);
+  return [this, searches, max = std::move(max)](PositionView position, PositionSink emit) {
+    Effort effort(position, max);
+    for (size_t i = 0; i < searches.size(); ++i) {
+      const auto visit = [&](const i64* variables) {
+        return offer(statements_[i], position, variables, max, emit), true;
+      };
+      if (searches[i].is_bounded()) {
+        searches[i].for_each(position, [&](const i64* variables) {
+          effort.spend(1, statements_[i]);
+          visit(variables);
+        });
+        continue;
+      }
+      run_loops(position, max, [&](const Nest& nest, const Variables& values, u64 count) {
+        return nest.statement != i || for_each_proposal(nest, values, count, visit);
+      });
+    }
+  };
+}
+
+const Statement* Declaration::first_nonlinear() const {
+  const auto found = std::ranges::find_if(statements_, &Statement::obstacle);
+  return found == statements_.end() ? nullptr : &*found;
 }
 
 void Declaration::for_each_run(PositionView position, std::span<const u64> max,
@@ -134,6 +201,12 @@ void Declaration::for_each_run(PositionView position, std::span<const u64> max,
   const std::span first(entries.data(), coordinates_);
   run_loops(position, max, [&](const Nest& nest, const Variables& values, u64 count) {
     const std::span step = std::span(nest.loops.steps()).first(coordinates_);
+    if (const Statement& move = statements_[nest.statement]; move.obstacle() != nullptr) {
+      return for_each_proposal(nest, values, count, [&](const i64* variables) {
+        return !move.evaluate(variables, first.data()) || !fits(position, first, max) ||
+               take({first, step, 1});
+      });
+    }
     bool all_fit = true;
     for (size_t i = 0; i < coordinates_; ++i) {
       first[i] = nest.loops.result(i, values);
@@ -152,7 +225,7 @@ void Declaration::find_movable(PositionView first, size_t axis, u64 end, std::sp
                                StretchSink emit) const {
   std::call_once(has_movable_, [&] {
     const System valid = standings_.bounds();
-    if (standings_.valid && valid.empty()) return;
+    if ((standings_.valid && valid.empty()) || first_nonlinear() != nullptr) return;
     try {
       std::vector<Case> cases = cases_;
       for (Case& move : cases) move.conditions = move.conditions + at(valid, move.results);

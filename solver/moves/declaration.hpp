@@ -18,12 +18,17 @@ class Declaration {
  public:
   // Throws a UsageError for a move that is wrong. The standings must outlive it.
   Declaration(std::span<const std::string> moves, std::span<const std::string> coordinates,
-              const Standings& standings);
+              const Standings& standings, const RuleLua* lua = nullptr);
 
-  // The definition. Loops only propose values for the names, and the move as it was typed decides.
+  // The definition, for the positions up to `max`. It uses no case, unless ranges cannot bound the
+  // names of some move.
+  std::function<void(PositionView, PositionSink)> options_as_written(std::vector<u64> max) const;
+
+  // The same, sooner: the loops of the cases propose values for the names, and the text decides.
   void options(PositionView position, std::span<const u64> max, PositionSink emit) const;
 
-  // The same from the cases alone, until `take` returns false. Targets may be invalid.
+  // The same from the cases alone, as far as the moves are linear, until `take` returns false.
+  // Targets may be invalid.
   void for_each_run(PositionView position, std::span<const u64> max,
                     FunctionRef<bool(const Run&)> take) const;
 
@@ -35,7 +40,10 @@ class Declaration {
   size_t coordinates() const { return coordinates_; }
   const Standings& standings() const { return standings_; }
 
-  // Their results are just the target.
+  // The first move that is not linear, or null.
+  const Statement* first_nonlinear() const;
+
+  // Their results are just the target. Those of a move that is not linear allow too much.
   const std::vector<Case>& cases() const { return cases_; }
   const Statement& statement_of(size_t which) const { return statements_[nests_[which].statement]; }
 
@@ -47,6 +55,11 @@ class Declaration {
 
   void add(Statement statement);
   bool fits(PositionView position, std::span<const i64> target, std::span<const u64> max) const;
+  template <class Visit>
+  bool for_each_proposal(const Nest& nest, const Variables& values, u64 count,
+                         const Visit& visit) const;
+  void offer(const Statement& move, PositionView position, const i64* variables,
+             std::span<const u64> max, PositionSink emit) const;
   template <class Visit>
   void run_loops(PositionView position, std::span<const u64> max, const Visit& visit) const;
 

@@ -8,27 +8,28 @@ namespace {
 // Finds the names that are compared with something negative, or whose sign is taken away.
 class SignedNames {
  public:
-  explicit SignedNames(const Statement& move) : nodes_(move.nodes()) {
-    if (move.test()) read_condition(*move.test(), true);
-    for (const Statement::Node& node : nodes_) {
-      if (node.op == Statement::Op::Abs) note(node.left, true);
+  explicit SignedNames(const Statement& move) : nodes_(move.program().steps) {
+    read_condition(move.test(), true);
+    for (const language::Step& node : nodes_) {
+      if (node.op == Op::Abs) note(node.left, true);
     }
   }
 
   std::vector<size_t> found;
 
  private:
-  using Op = Statement::Op;
+  using Op = language::Op;
 
   void note(u32 term, bool is_signed) {
-    const Statement::Node& node = nodes_[term];
+    const language::Step& node = nodes_[term];
     if (is_signed && node.op == Op::Variable && node.number >= i64{kFirstName})
       found.push_back(static_cast<size_t>(node.number));
   }
 
   // Whether `sign * term` is plainly never below 0.
   bool has_sign(u32 term, i64 sign) const {
-    const auto& [op, left, right, number] = nodes_[term];
+    const auto& [op, left, right, test, number, obstacle] = nodes_[term];
+    if (obstacle) return false;
     if (op == Op::Number) return number * sign >= 0;
     if (op == Op::Times) return has_sign(left, nodes_[right].number < 0 ? -sign : sign);
     if (op == Op::Add || op == Op::Subtract)
@@ -43,7 +44,8 @@ class SignedNames {
   }
 
   void read_condition(u32 condition, bool wanted) {
-    const auto& [op, left, right, number] = nodes_[condition];
+    const auto& [op, left, right, test, number, obstacle] = nodes_[condition];
+    if (!nodes_[condition].has_operands() || !seen_.emplace(condition, wanted).second) return;
     if (op == Op::Not) return read_condition(left, !wanted);
     if (op == Op::And || op == Op::Or) {
       read_condition(left, wanted);
@@ -54,17 +56,18 @@ class SignedNames {
     note(right, is_negative(left, shift));
   }
 
-  const std::vector<Statement::Node>& nodes_;
+  const std::vector<language::Step>& nodes_;
+  std::set<std::pair<u32, bool>> seen_;
 };
 
 void refuse_negative_names(const Statement& move) {
   for (const size_t name : SignedNames(move).found) {
     const auto lost = cases_of(move, move.target().size(), nullptr, name);
     if (!lost || lost->empty()) continue;
-    const auto& [text, column] = move.names()[name - kFirstName];
-    move.reject(column, fmt::format("{0} ranges over 0, 1, 2, .., and is never negative; for the "
-                                    "other direction, add a move with -{0} in its place",
-                                    text));
+    const auto& [text, at] = move.names()[name - kFirstName];
+    move.reject(at, fmt::format("{0} ranges over 0, 1, 2, .., and is never negative; for the "
+                                "other direction, add a move with -{0} in its place",
+                                text));
   }
 }
 
@@ -87,11 +90,17 @@ void refuse_staying(const Statement& move, Case staying, u64 largest, const Stan
         for (size_t i = 0; i < solved.results.size(); ++i)
           entries.push_back(static_cast<u64>(loops.result(i, values) + step * loops.steps()[i]));
         const PositionView position(entries.data(), size);
-        if (standings.at(position) != Standing::Playing) continue;
-        const auto& [name, column] = move.names()[0];
-        move.reject(column, fmt::format("with {} = {} it makes {} its own option; rule that out "
-                                        "after 'if', and write a pass that is meant without 'for'",
-                                        name, entries[size], format_position(position)));
+        std::array<i64, kFirstName + kMostNames> variables{};
+        std::ranges::copy(position, variables.begin());
+        std::ranges::copy(std::span(entries).subspan(size), &variables[kFirstName]);
+        std::array<i64, kMaxHeaps> target;
+        if (standings.at(position) != Standing::Playing ||
+            !move.evaluate(variables.data(), target.data()))
+          continue;
+        const auto& [name, at] = move.names()[0];
+        move.reject(at, fmt::format("with {} = {} it makes {} its own option; rule that out "
+                                    "after 'if', and write a pass that is meant without 'for'",
+                                    name, entries[size], format_position(position)));
       }
       return ++tries < 1U << 12;
     });

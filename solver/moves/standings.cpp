@@ -11,9 +11,10 @@ constexpr size_t kManyCases = 128;
 }  // namespace
 
 Test Test::of(const Statement& condition, size_t coordinates) {
-  Test test{.holds = [condition](PositionView position) { return condition.holds(position); },
-            .statement = condition,
-            .cases = cases_of(condition, coordinates)};
+  Test test{
+      .holds = [condition](PositionView position) { return condition.holds(position); },
+      .statement = condition,
+      .cases = condition.obstacle() != nullptr ? std::nullopt : cases_of(condition, coordinates)};
   if (test.cases && test.cases->size() <= kManyCases) {
     test.along = std::bind_front(&Region::along, Region(*test.cases, coordinates));
     return test;

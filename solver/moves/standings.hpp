@@ -14,7 +14,7 @@ struct Test {
   // As Region::along.
   std::function<void(PositionView first, size_t axis, u64 end, StretchSink emit)> along;
 
-  // If it is a condition. It has cases unless they are too many.
+  // If it is a condition. It has cases unless they are too many, or it is not linear.
   std::optional<Statement> statement;
   std::optional<std::vector<Case>> cases;
 
@@ -53,6 +53,9 @@ struct Standings {
 
   // These throw a UsageError for a position that is both lost and won.
   Standing at(PositionView position) const;
+  bool has_ended(PositionView position) const {
+    return (lost || won) && at(position) != Standing::Playing;
+  }
   Standing of_flags(u64 flags, PositionView row, size_t axis, u64 entry) const;
 
   void mark(PositionView first, size_t axis, u64 end, RowCutter& cutter) const;

@@ -2,48 +2,126 @@
 
 #include <algorithm>
 
+#include "solver/language/compiler.hpp"
+#include "solver/language/to_lua.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
 
 namespace retronim::moves {
+namespace {
 
-void Statement::reject(size_t column, std::string_view cause) const {
-  throw UsageError("{} {}, column {}: {}", subject_, quote(text_), column, cause);
+using language::Node;
+
+constexpr size_t kMostProgramSteps = size_t{1} << 14;
+
+void check_length(const language::Text& text) {
+  const size_t limit = text.is_file ? 16 * kLongestText : kLongestText;
+  if (text.source.size() > limit)
+    text.reject(limit, fmt::format("the limit is {} characters", format_count(limit)));
 }
 
-i64 Statement::apply(Op op, i64 left, i64 right) const {
-  i64 result = 0;
-  bool overflows = false;
-  switch (op) {
-    case Op::Add: overflows = __builtin_add_overflow(left, right, &result); break;
-    case Op::Subtract: overflows = __builtin_sub_overflow(left, right, &result); break;
-    case Op::Times: overflows = __builtin_mul_overflow(left, right, &result); break;
-    case Op::Abs: return left < 0 ? apply(Op::Subtract, 0, left) : left;
-    case Op::Divide: return divide_down(left, right);
-    case Op::Modulo: return left % right + (left % right < 0 ? right : 0);
-    case Op::Min: return std::min(left, right);
-    case Op::Max: return std::max(left, right);
-    case Op::AtLeast: return left >= right ? 1 : 0;
-    case Op::Equal: return left == right ? 1 : 0;
-    case Op::And: return left & right;
-    case Op::Or: return left | right;
-    default: return left ^ 1;
+void check_names(const Node& tree, const language::Text& text, const language::Vocabulary& known,
+                 const RuleLua& lua, bool is_move) {
+  for (const Node* node : names_in(tree, false)) {
+    const std::string& name = node->text;
+    if (name == "params")
+      text.reject(node->at, "join a parameter to the string, as in \"a - \" .. params.k");
+    if (known.variables.contains(name) || name == "pos" || name == "total" ||
+        lua.own_names.contains(name) || lua.sandbox_names.contains(name))
+      continue;
+    text.reject(
+        node->at,
+        fmt::format("unknown name {}; it is no coordinate, {}and no global of the file",
+                    quote(name), is_move ? fmt::format("not listed as in 'for {}', ", name) : ""));
   }
-  if (overflows) reject(1, "a term passes 2^63, which is the limit");
-  return result;
 }
 
-[[gnu::flatten]] bool Statement::evaluate(const i64* variables, i64* target) const {
-  std::array<i64, 2 * kLongestText> values;
-  i64* next = values.data();
-  for (const Node& node : nodes_) {
-    *next++ = node.op == Op::Variable ? variables[node.number]
-              : node.op == Op::Number ? node.number
-                                      : apply(node.op, values[node.left], values[node.right]);
+// Statements that take the variables as `...`.
+std::string condition_in_lua(const Node& condition, const language::Text& text,
+                             std::span<const std::string> coordinates,
+                             std::span<const Statement::Name> names, const RuleLua& lua) {
+  std::vector<std::string> variables(coordinates.begin(), coordinates.end());
+  for (const Statement::Name& name : names) variables.push_back(language::lua_name(name.text));
+  std::string source = fmt::format("local {} = ... ", join(variables, ", "));
+  const auto offer = [&](const std::string& name, const std::string& value) {
+    const auto is_it = [&](const Node* node) { return node->text == name; };
+    if (std::ranges::count(variables, name) == 0 && !lua.own_names.contains(name) &&
+        std::ranges::any_of(names_in(condition, true), is_it))
+      source += fmt::format("local {} = {} ", name, value);
+  };
+  offer("pos", "_pos({" + join(coordinates, ", ") + "})");
+  offer("total", join(coordinates, " + "));
+  return source + to_lua(condition, text);
+}
+
+}  // namespace
+
+Statement Statement::move(language::Text text, std::span<const std::string> coordinates,
+                          const RuleLua* lua) {
+  check_length(text);
+  const language::Move tree = parse_move(text);
+  if (tree.target.size() != coordinates.size()) {
+    text.reject(tree.target_end, fmt::format("the target needs an entry for each of {}, and has {}",
+                                             join(coordinates, ", "), tree.target.size()));
   }
-  if (test_ && values[*test_] == 0) return false;
-  std::ranges::transform(target_, target, [&](u32 node) { return values[node]; });
-  return true;
+  return {std::move(text), tree, coordinates, lua};
+}
+
+Statement Statement::condition(language::Text text, std::span<const std::string> coordinates,
+                               const RuleLua* lua) {
+  check_length(text);
+  const language::Move tree{.condition = parse_expression(text)};
+  return {std::move(text), tree, coordinates, lua};
+}
+
+Statement::Statement(language::Text text, const language::Move& tree,
+                     std::span<const std::string> coordinates, const RuleLua* lua)
+    : text_(std::move(text)), coordinates_(coordinates.size()) {
+  language::Vocabulary vocabulary(coordinates);
+  for (const Node& name : tree.names) {
+    if (names_.size() == kMostNames)
+      reject(name.at, fmt::format("the limit is {} names", kMostNames));
+    if (!vocabulary.variables.insert({name.text, {kFirstName + names_.size()}}).second)
+      reject(name.at, fmt::format("the name {} is taken", quote(name.text)));
+    names_.push_back({name.text, name.at});
+  }
+  const Node condition = tree.condition.value_or(Node{Node::Kind::Word, "true"});
+  if (lua != nullptr) {
+    vocabulary.own = lua->own_names;
+    for (const Node& entry : tree.target) check_names(entry, text_, vocabulary, *lua, true);
+    check_names(condition, text_, vocabulary, *lua, !tree.target.empty());
+  }
+  language::Compiler compiler(text_, vocabulary);
+  std::vector<u32> results = {compiler.truth(condition)};
+  for (const Node& entry : tree.target) results.push_back(compiler.number(entry));
+  program_ = compiler.finish(std::move(results));
+  if (program_.steps.size() > kMostProgramSteps)
+    reject(0, fmt::format("the limit is {} operations", format_count(kMostProgramSteps)));
+  for (const u32 entry : target()) {
+    if (const language::Obstacle* found = program_.obstacle_of(entry))
+      reject(found->at, found->cause + "; a target must be linear, unless `moves` is a function");
+  }
+  if (program_.obstacles.empty()) return;
+  if (lua == nullptr) {
+    const auto first = std::ranges::min_element(program_.obstacles, {}, &language::Obstacle::at);
+    reject(first->at,
+           fmt::format("{}; here all must be linear in {}", first->cause, join(coordinates, ", ")));
+  }
+  in_lua_ = lua->load(condition_in_lua(condition, text_, coordinates, names_, *lua));
+}
+
+bool Statement::evaluate(const i64* variables, i64* target) const {
+  std::array<i64, kMostProgramSteps> values;
+  if (!program_.run(variables, values.data())) reject(0, "a term passes 2^63, which is the limit");
+  std::ranges::transform(this->target(), target, [&](u32 step) { return values[step]; });
+  if (values[program_.doubt] == 0) return values[test()] != 0;
+  std::copy_n(variables, coordinates_, values.begin());
+  if (!names_.empty()) std::copy_n(variables + kFirstName, names_.size(), &values[coordinates_]);
+  try {
+    return in_lua_(std::span(values).first(coordinates_ + names_.size()));
+  } catch (const UsageError& error) {
+    throw UsageError("{}; in {}", error.what(), quote(text()));
+  }
 }
 
 bool Statement::holds(PositionView position) const {

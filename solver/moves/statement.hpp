@@ -1,15 +1,14 @@
-// A declared move or a condition, as the user typed it. docs/rules.md has the language.
+// A declared move or a condition, as the user typed it. docs/language.md has the language.
 //
 //   a - k, b - k    for k    if k >= 1
 //   the target      names    the condition
 #pragma once
 
-#include <array>
-#include <optional>
-#include <span>
-#include <string>
-#include <vector>
+#include <functional>
+#include <set>
 
+#include "solver/language/program.hpp"
+#include "solver/language/syntax.hpp"
 #include "solver/spaces/space.hpp"
 
 namespace retronim::moves {
@@ -20,71 +19,57 @@ inline constexpr size_t kMostNames = 8;
 
 inline constexpr size_t kLongestText = 4096;
 
+// The Lua of the rule file that a statement stands in.
+struct RuleLua {
+  // Gets the values of the coordinates, and then of the names.
+  using Condition = std::function<bool(std::span<const i64>)>;
+
+  std::set<std::string> own_names;
+  std::set<std::string> sandbox_names;
+  std::function<Condition(std::string statements)> load;
+};
+
 class Statement {
  public:
-  enum class Op : u8 {
-    Number,
-    Variable,
-    Add,
-    Subtract,
-    Times,
-    Divide,
-    Modulo,
-    Min,
-    Max,
-    Abs,
-    AtLeast,
-    Equal,
-    And,
-    Or,
-    Not
-  };
-
-  // A node comes after its operands. The right operand of Times, Divide and Modulo is a Number.
-  struct Node {
-    Op op = Op::Number;
-    u32 left = 0;
-    u32 right = 0;
-    i64 number = 0;  // or the variable
-  };
-
   struct Name {
     std::string text;
-    size_t column;
+    size_t at;
   };
 
-  // These throw a UsageError that starts with `subject`, and has the text and the column.
-  static Statement move(std::string subject, std::string text,
-                        std::span<const std::string> coordinates);
-  static Statement condition(std::string subject, std::string text,
-                             std::span<const std::string> coordinates);
-  [[noreturn]] void reject(size_t column, std::string_view cause) const;
+  // These throw a UsageError that has the text and the column. Without `lua`, all must be linear.
+  static Statement move(language::Text text, std::span<const std::string> coordinates,
+                        const RuleLua* lua = nullptr);
+  static Statement condition(language::Text text, std::span<const std::string> coordinates,
+                             const RuleLua* lua = nullptr);
 
-  // Whether the condition holds for those variables. If so, it writes the target.
+  [[noreturn]] void reject(size_t at, std::string_view cause) const { text_.reject(at, cause); }
+
+  // Whether the condition holds for those variables. It also writes the target.
   bool evaluate(const i64* variables, i64* target = nullptr) const;
 
   // For a condition on the coordinates alone.
   bool holds(PositionView position) const;
 
-  const std::string& text() const { return text_; }
-  const std::vector<Node>& nodes() const { return nodes_; }
-  const std::vector<u32>& target() const { return target_; }
+  const std::string& text() const { return text_.source; }
+  const language::Program& program() const { return program_; }
   const std::vector<Name>& names() const { return names_; }
-  std::optional<u32> test() const { return test_; }
+
+  // Steps of the program.
+  u32 test() const { return program_.results[0]; }
+  std::span<const u32> target() const { return std::span(program_.results).subspan(1); }
+
+  // The first part of the condition that is not linear, or null. The target always is.
+  const language::Obstacle* obstacle() const { return program_.obstacle_of(test()); }
 
  private:
-  class Parser;
+  Statement(language::Text text, const language::Move& tree,
+            std::span<const std::string> coordinates, const RuleLua* lua);
 
-  Statement(std::string subject, std::string text)
-      : subject_(std::move(subject)), text_(std::move(text)) {}
-  i64 apply(Op op, i64 left, i64 right) const;
-
-  std::string subject_;
-  std::string text_;
-  std::vector<Node> nodes_;
-  std::vector<u32> target_;
+  language::Text text_;
+  size_t coordinates_;
   std::vector<Name> names_;
-  std::optional<u32> test_;
+  language::Program program_;
+  RuleLua::Condition in_lua_;
 };
 
 }  // namespace retronim::moves

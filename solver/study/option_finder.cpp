@@ -20,13 +20,14 @@ OptionFinder::OptionFinder(Problem problem)
 u64 OptionFinder::estimate_total() const {
   const u64 size = problem_.space->size();
   Position position;
+  const PlainOptions definition(problem_);
   const auto count_at = [&](Index index) {
     problem_.space->unrank(index, position);
     u64 options = 0;
     if (moves_) {
       for (const LineMove& move : *moves_) options += move.count_from(position);
     } else if (problem_.game->includes(position)) {
-      PlainOptions(problem_).for_each_of_at_most(1U << 22, position, [&](auto) { ++options; });
+      definition.for_each_of_at_most(1U << 22, position, [&](auto) { ++options; });
     }
     return options;
   };

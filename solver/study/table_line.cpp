@@ -62,7 +62,6 @@ class LineTable final : public MemoryTable {
 }  // namespace
 
 Line::Line(std::string_view typed) {
-  using Op = moves::Statement::Op;
   std::string_view list = trim(typed);
   const bool bracketed =
       list.starts_with('(') && list.ends_with(')') && list.find(')') > list.find(',');
@@ -70,8 +69,9 @@ Line::Line(std::string_view typed) {
   text_ = one_line(list);
   const std::array<std::string, 1> names = {"n"};
   for (const std::string_view entry : split(list, ',')) {
-    const auto term = moves::Statement::move("--line", std::string(entry), names);
-    if (std::ranges::any_of(term.nodes(), [](const auto& node) { return node.op > Op::Times; }) ||
+    const auto term = moves::Statement::move({"--line", std::string(entry)}, names);
+    if (std::ranges::any_of(term.program().steps,
+                            [](const auto& step) { return step.op > language::Op::Times; }) ||
         !term.names().empty())
       throw UsageError("--line: {} is not like 4, n or 2*n+1", quote(entry));
     std::array<i64, moves::kFirstName + moves::kMostNames> variables{};

@@ -1,5 +1,6 @@
 #include "fuzz/parsers.hpp"
 
+#include <numeric>
 #include <set>
 
 #include "helpers.hpp"
@@ -56,6 +57,10 @@ void read_move(const std::string& text) {
                        static_cast<u64>(run.first[1] + k * run.step[1])});
     return true;
   });
+  std::set<Position> as_written;
+  declaration.options_as_written(max)(
+      position, [&](PositionView option) { as_written.emplace(option.begin(), option.end()); });
+  require(by_text == as_written, "ranges find the values of a move's names");
   require(by_text == by_cases, "the cases of a move give its targets");
 }
 
@@ -98,7 +103,8 @@ void expand(const SweepPlan& plan) {
 
 // Formulas that could loop are left out, since each would take ten seconds.
 bool may_loop(const std::string& text) {
-  return text.find("function") != std::string::npos || text.find("rep") != std::string::npos;
+  return text.find("function") != std::string::npos || text.find("rep") != std::string::npos ||
+         text.find("any") != std::string::npos || text.find("all") != std::string::npos;
 }
 
 void read_ranges(const std::string& text) {
@@ -144,6 +150,27 @@ std::shared_ptr<const Table> small_table() {
   return table;
 }
 
+// A preamble keeps a formula from the vectors, so Lua must then give the same.
+void read_claim(const std::string& text) {
+  if (may_loop(text)) return;
+  const Table& table = *small_table();
+  Block block;
+  block.read(table.reader(), table.columns(), 0, table.space().size());
+  std::vector<u32> all(block.size);
+  std::iota(all.begin(), all.end(), 0U);
+  for (const auto kind : {Formula::Kind::Truth, Formula::Kind::Number}) {
+    std::vector<std::vector<double>> results;
+    for (const char* preamble : {"", " "}) {
+      error_of([&] {
+        const Formula formula({"fuzz", text, false, preamble}, kind, table.problem(),
+                              table.columns(), Job());
+        results.push_back(formula.evaluate(block, all));
+      });
+    }
+    require(results.size() < 2 || results[0] == results[1], "vectors and Lua agree");
+  }
+}
+
 void read_line(const std::string& text) { along(small_table(), Line(text), Job()); }
 
 void read_data(const std::string& text) {
@@ -159,10 +186,10 @@ void read_data(const std::string& text) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace retronim;
-  constexpr std::string_view kLetters = "gnprfsjmald";
+  constexpr std::string_view kLetters = "gnprfsjmaldc";
   constexpr std::array kParsers = {read_game,      read_numbers, read_positions, read_ranges,
                                    read_formula,   read_sweep,   read_journal,   read_move,
-                                   read_automaton, read_line,    read_data};
+                                   read_automaton, read_line,    read_data,      read_claim};
   const std::string input(data, data + size);
   const size_t parser = kLetters.find(input[0]);
   if (parser == std::string_view::npos) return -1;

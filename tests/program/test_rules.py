@@ -151,13 +151,13 @@ def test_check_finds_the_smallest_counterexample():
 
 
 @pytest.mark.parametrize("formula, naming", [
-    ("a ^ b == 0", "xor(a, b)"), ("a != b", "~="), ("a > 0 && b > 0", "and"), ("a || b", "or"),
-    ("a // 2 == b", "math.floor"), ("a = b", "=="), ("xor(a, b)", "true or false"),
-    ("not xor(a, b)", "x == 0"), ("not a == b", "not (a == b)"), ("a % 2 and b > 0", "x ~= 0"),
-    ("a == b == 0", "chain"), ("(a > 0) == 1", "never equal"), ("a / 2 == b", "fraction"),
+    ("a ^ b == 0", "xor(a, b)"), ("a > 0 && b > 0", "and"), ("a || b", "or"),
+    ("a = b", "=="), ("xor(a, b)", "true or false"),
+    ("not xor(a, b)", "x == 0"), ("a % 2 and b > 0", "x ~= 0"),
+    ("(a > 0) == 1", "never equal"), ("a / 2 == b", "fraction"),
     ("a * 1e15 * 7 % 2 == 0", "exact"), ("a == 9007199254740993", "exact"),
     ("pow(a, 40) % 3 == 0", "exact"), ("a < 0 and z == 0", "unknown name 'z'"),
-    ("c == 0", "unknown name 'c'"), ("grundy == 0", "unknown name 'grundy'"), ("a--b", "comment"),
+    ("c == 0", "unknown name 'c'"), ("grundy == 0", "unknown name 'grundy'"), ("a -- b", "comment"),
     ("G(a) == 0", "unknown name 'G'"), ("bit.lshift(1, 4 * a) > 0", "2^31"),
 ])
 def test_no_habit_gives_a_silent_verdict(formula, naming):

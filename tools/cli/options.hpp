@@ -23,6 +23,9 @@ inline constexpr Option kCheckpointOption = {
 
 inline constexpr Option kLineOption = {
     "line", "ENTRY,..", "only the positions at n = 0, 1, .. of a line such as 4,n or n,n+3"};
+inline constexpr Option kUpToOption = {
+    "up-to", "SYMMETRY",
+    "with --p: it need hold only for some permutation, rotation or dihedral rearrangement"};
 inline constexpr Option kWithOption = {
     "with", "NAME=FILE", "let formulas look up NAME(x, y, ..) in another table; may be repeated", 0,
     true};

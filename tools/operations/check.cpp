@@ -17,7 +17,7 @@ CheckResult apply(const CheckRequest::Claim& claim, const Scope& scope, const Jo
   const bool of_p = claim.column == Column::Outcome;
   const auto formula =
       scope.compile(fmt::format("--{}", of_p ? "p" : name_of(claim.column)), claim.formula,
-                    of_p ? Formula::Kind::Truth : Formula::Kind::Number, {});
+                    of_p ? Formula::Kind::Truth : Formula::Kind::Number, {}, claim.up_to);
   return {test_formula(scope.table(), claim.column, *formula, scope.where(), job), of_p};
 }
 

@@ -11,6 +11,7 @@ struct CheckRequest {
   struct Claim {
     Column column;
     std::string formula;
+    std::optional<std::string> up_to;
   };
 
   // A formula that is true everywhere.

@@ -16,6 +16,7 @@ namespace {
 
 proof::SearchTask task_for(const ProveRequest& request, const Job& job) {
   if (request.condition && request.guess) throw UsageError("give --p or --guess, not both");
+  if (request.up_to && !request.condition) throw UsageError("--up-to goes only with --p");
   if (request.max_states == 0U) throw UsageError("--max-states: give at least 1");
   proof::SearchTask task{.subject = {{request.game, request.heaps}, request.play, request.grundy},
                          .on_guess = request.on_guess};
@@ -26,7 +27,8 @@ proof::SearchTask task_for(const ProveRequest& request, const Job& job) {
   if (request.numeration) task.numeration = proof::Numeration::parse(*request.numeration);
   if (request.condition) {
     const FormulaText text = load_formula("--p", *request.condition);
-    task.claim = task.subject.game.condition(text.subject + ":", std::string(trim(text.source)));
+    task.claim =
+        task.subject.game.condition({text.subject, text.source, text.is_file}, request.up_to);
   }
   if (!request.guess) return task;
   if (is_hdf5_file(*request.guess)) {

@@ -14,7 +14,8 @@ struct ProveRequest {
   std::optional<u64> grundy;
   std::optional<std::string> numeration;
   std::optional<std::string> condition;  // or @FILE
-  std::optional<std::string> guess;      // the path of an automaton in Walnut's format
+  std::optional<std::string> up_to;
+  std::optional<std::string> guess;  // the path of an automaton in Walnut's format
   std::optional<u64> max_states;
   std::optional<double> seconds;
   Output output;

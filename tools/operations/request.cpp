@@ -7,7 +7,7 @@
 
 #include "solver/games/catalogue.hpp"
 #include "solver/games/rule_file.hpp"
-#include "solver/lua/guards.hpp"
+#include "solver/language/tokens.hpp"
 #include "solver/support/text.hpp"
 #include "storage/formats/proof_file.hpp"
 #include "storage/formats/quotient_file.hpp"
@@ -64,7 +64,7 @@ std::string param_of(const std::string& typed) {
 void remark_on_zeros(const RuleFile& file, const Job& job) {
   for (const auto& [name, typed] : file.typed) {
     if (typed.starts_with('0') && typed != file.params.at(name) &&
-        !lua::may_read(file.source, "typed", name)) {
+        !language::may_read(file.source, "typed", name)) {
       job.note(fmt::format(
           "--set {0}={1}: params.{0} is the number {2}; typed.{0} keeps the zeros in front", name,
           typed, file.params.at(name)));
@@ -73,7 +73,7 @@ void remark_on_zeros(const RuleFile& file, const Job& job) {
 }
 
 bool reads(const std::string& source, const std::string& name) {
-  return lua::may_read(source, "params", name) || lua::may_read(source, "typed", name);
+  return language::may_read(source, "params", name) || language::may_read(source, "typed", name);
 }
 
 }  // namespace

@@ -42,9 +42,12 @@ Scope::Scope(std::shared_ptr<const Table> table, ScopeRequest request, const Job
 }
 
 std::unique_ptr<Formula> Scope::compile(std::string_view option, const std::string& typed,
-                                        Formula::Kind kind, const Columns& visible) const {
-  return std::make_unique<Formula>(load_formula(option, typed), kind, table_->problem(), visible,
-                                   job_, lookups_);
+                                        Formula::Kind kind, const Columns& visible,
+                                        std::optional<std::string> up_to) const {
+  FormulaText text = load_formula(option, typed);
+  text.up_to = std::move(up_to);
+  return std::make_unique<Formula>(std::move(text), kind, table_->problem(), visible, job_,
+                                   lookups_);
 }
 
 }  // namespace retronim

@@ -24,7 +24,8 @@ class Scope {
 
   // It must not outlive the scope.
   std::unique_ptr<Formula> compile(std::string_view option, const std::string& typed,
-                                   Formula::Kind kind, const Columns& visible) const;
+                                   Formula::Kind kind, const Columns& visible,
+                                   std::optional<std::string> up_to = {}) const;
 
   // The formula of --term: a number, which may use the table's values.
   std::unique_ptr<Formula> term(const std::string& typed) const {

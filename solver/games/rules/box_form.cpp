@@ -7,6 +7,7 @@
 #include "solver/moves/box_moves.hpp"
 #include "solver/moves/slips.hpp"
 #include "solver/support/errors.hpp"
+#include "solver/support/text.hpp"
 
 namespace retronim::rules {
 namespace {
@@ -15,12 +16,20 @@ struct BoxRules {
   explicit BoxRules(std::shared_ptr<const Interpreters> loaded)
       : lua(std::move(loaded)),
         contents(lua->borrow()->contents()),
+        host{contents.own_names, contents.sandbox_names, std::bind_front(&BoxRules::load, this)},
         standings{lua->file.name, test("valid", Interpreter::Test::Valid),
                   test("lost", Interpreter::Test::Lost), test("won", Interpreter::Test::Won)} {
     if (is_function("moves")) return;
-    declaration.emplace(contents.moves, contents.coordinates, standings);
+    declaration.emplace(contents.moves, contents.coordinates, standings, &host);
     if (lua->file.is_stored) return;
     for (const moves::Statement& move : declaration->statements()) refuse_slips(move, standings);
+  }
+
+  moves::RuleLua::Condition load(std::string statements) {
+    return [this, number = conditions++,
+            statements = std::move(statements)](std::span<const i64> variables) {
+      return lua->borrow()->holds(number, statements, variables);
+    };
   }
 
   bool is_function(std::string_view key) const {
@@ -30,8 +39,8 @@ struct BoxRules {
   std::optional<moves::Test> test(std::string_view key, Interpreter::Test which) const {
     if (const auto text = contents.conditions.find(key); text != contents.conditions.end()) {
       return moves::Test::of(
-          moves::Statement::condition(fmt::format("{}: {} =", lua->file.name, key), text->second,
-                                      contents.coordinates),
+          moves::Statement::condition({fmt::format("{}: {} =", lua->file.name, key), text->second},
+                                      contents.coordinates, &host),
           contents.coordinates.size());
     }
     if (!is_function(key)) return std::nullopt;
@@ -49,6 +58,8 @@ struct BoxRules {
 
   std::shared_ptr<const Interpreters> lua;
   Contents contents;
+  u32 conditions = 0;  // that have been loaded
+  moves::RuleLua host;
   moves::Standings standings;
   std::optional<moves::Declaration> declaration;
 };
@@ -168,13 +179,21 @@ class OwnBoxGame : public Game {
   }
 
   void options(const SpaceRequest& space, PositionView position, PositionSink emit) const override {
-    const moves::Standings& standings = rules_->standings;
-    if ((standings.lost || standings.won) && standings.at(position) != Standing::Playing) return;
+    if (rules_->standings.has_ended(position)) return;
     if (rules_->declaration) return rules_->declaration->options(position, space.max, emit);
     const auto interpreter = rules_->lua->borrow();
     const std::span<const u64> entries = interpreter->box_options(position, space.max);
     for (size_t at = 0; at < entries.size(); at += position.size())
       emit(entries.subspan(at, position.size()));
+  }
+
+  Definition as_written(const SpaceRequest& space) const override {
+    if (!rules_->declaration) return {};
+    return [&standings = rules_->standings,
+            moves = rules_->declaration->options_as_written(space.max)](PositionView position,
+                                                                        PositionSink emit) {
+      if (!standings.has_ended(position)) moves(position, emit);
+    };
   }
 
   Surroundings around(const Question& question) const override {
@@ -196,7 +215,12 @@ class OwnBoxGame : public Game {
     Structure structure{graph, Cycles::Unknown};
     const moves::Declaration* declaration = rules.declaration ? &*rules.declaration : nullptr;
     const auto cases = [declaration](u64) { return moves::BoxMoves{declaration->cases()}; };
-    if (declaration != nullptr) structure.moves = OnCases{graph, cases, declaration};
+    if (const moves::Statement* move = declaration ? declaration->first_nonlinear() : nullptr) {
+      structure.obstacle =
+          fmt::format("in the move {}, {}", quote(move->text()), move->obstacle()->cause);
+    } else if (declaration != nullptr) {
+      structure.moves = OnCases{graph, cases, declaration};
+    }
     structure.has_lost_or_won = rules.standings.lost || rules.standings.won;
     if (rules.standings.any())
       structure.standing = std::bind_front(&moves::Standings::at, &rules.standings);

@@ -1,5 +1,5 @@
 -- A rule file with `coordinates`. Its texts go to C++, and box_calls.lua calls its functions.
-local prelude, shared, file, box_calls = ...
+local prelude, shared, file, box_calls, guards_code = ...
 local fail, show, game = prelude.fail, prelude.show, file.game
 
 local function read_coordinates()
@@ -94,5 +94,25 @@ local function written_out(code)
   }))
 end
 
+-- A condition in quotes may use the file's globals. It comes here where C++ cannot decide it, as
+-- statements that take the entries of `list`.
+for name in pairs(prelude.globals) do file.tell("own name", name) end
+for name in pairs(prelude.names) do file.tell("sandbox name", name) end
+local guards, conditions = assert(load(guards_code, "=retronim"))(prelude), {}
+local function entries_from(i)
+  if i < shared.list_length then return tonumber(shared.list[i]), entries_from(i + 1) end
+end
+local function answer_condition()
+  local number = shared.condition_number
+  if not conditions[number] then
+    conditions[number] = guards.compile("...", require("ffi").string(shared.condition), "=move")
+  end
+  local answer = conditions[number](entries_from(0))
+  if type(answer) ~= "boolean" then fail("it gives " .. show(answer) .. ", not true or false") end
+  shared.answers[0] = answer and 1 or 0
+end
+
 local calls = assert(load(written_out(box_calls), "=retronim"))
-return calls(prelude, shared, file, prelude.freeze(game), refuse)
+local functions = calls(prelude, shared, file, prelude.freeze(game), refuse)
+functions[#functions + 1] = answer_condition
+return functions

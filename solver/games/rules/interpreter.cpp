@@ -5,6 +5,7 @@
 #include "solver/games/rules/heap_form.lua.hpp"
 #include "solver/games/rules/list_form.lua.hpp"
 #include "solver/games/rules/load.lua.hpp"
+#include "solver/lua/guards.lua.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/stopwatch.hpp"
 #include "solver/support/text.hpp"
@@ -15,8 +16,9 @@ namespace {
 
 // The functions that the forms return, by their places.
 constexpr int kWriteOptions = 1;
-constexpr int kWriteBatch = 2;      // of a box
-constexpr int kWriteCanonical = 2;  // of a list
+constexpr int kWriteBatch = 2;       // of a box
+constexpr int kWriteCanonical = 2;   // of a list
+constexpr int kAnswerCondition = 6;  // of a box
 
 Contents contents_of(std::string_view summary) {
   Contents contents;
@@ -28,6 +30,8 @@ Contents contents_of(std::string_view summary) {
     if (key == "move") contents.moves.push_back(text);
     if (key == "function") contents.functions.push_back(text);
     if (key == "valid" || key == "lost" || key == "won") contents.conditions.emplace(key, text);
+    if (key == "own name") contents.own_names.insert(text);
+    if (key == "sandbox name") contents.sandbox_names.insert(text);
     contents.symmetric |= key == "symmetric";
   }
   return contents;
@@ -38,7 +42,8 @@ Contents contents_of(std::string_view summary) {
 Interpreter::Interpreter(const RuleFile* file)
     : file_(*file), sandbox_([this] { return whereabouts(); }, file->should_stop) {
   std::vector<std::string> texts = {file->source, file->is_stored ? "stored" : "new"};
-  for (const std::string_view code : {kBoxFormLua, kBoxCallsLua, kHeapFormLua, kListFormLua})
+  for (const std::string_view code :
+       {kBoxFormLua, kBoxCallsLua, kHeapFormLua, kListFormLua, kGuardsLua})
     texts.emplace_back(code);
   for (const auto& [name, text] : file->params)
     texts.insert(texts.end(), {name, text, file->typed.contains(name) ? file->typed.at(name) : ""});
@@ -123,6 +128,16 @@ void Interpreter::test(Test which, PositionView first, size_t axis, u64 end,
     return shared_.answers[entry - batch_start] != 0;
   };
   moves::for_each_stretch(first[axis], end, holds, emit);
+}
+
+bool Interpreter::holds(u32 number, const std::string& statements, std::span<const i64> variables) {
+  shared_.list = reinterpret_cast<const u64*>(variables.data());
+  shared_.list_length = static_cast<std::int32_t>(variables.size());
+  place({shared_.list, contents_.coordinates.size()});
+  shared_.condition = statements.c_str();
+  shared_.condition_number = static_cast<std::int32_t>(number);
+  sandbox_.call(kAnswerCondition);
+  return shared_.answers[0] != 0;
 }
 
 std::span<const u64> Interpreter::heap_options(u64 heap) {

@@ -15,6 +15,8 @@ struct Contents {
   std::vector<std::string> moves;
   std::map<std::string, std::string, std::less<>> conditions;  // by their keys
   std::vector<std::string> functions;                          // their keys
+  std::set<std::string> own_names;                             // its globals
+  std::set<std::string> sandbox_names;
   bool symmetric = false;
 };
 
@@ -38,6 +40,9 @@ class Interpreter {
   // As Region::along.
   void test(Test which, PositionView first, size_t axis, u64 end, moves::StretchSink emit);
 
+  // Runs the statements of a condition in quotes. Each has its own number.
+  bool holds(u32 number, const std::string& statements, std::span<const i64> variables);
+
   // Each option is a count, and then so many heaps; or so many lists, each with its length first.
   std::span<const u64> heap_options(u64 heap);
   std::span<const u64> list_options(PositionView list, ListRules::Form form);
@@ -53,6 +58,7 @@ class Interpreter {
     u64* words;                              // where Lua writes the options
     const u64* list;                         // the position, if that is a list
     const u32* likings;                      // as for Graph::list_run
+    const char* condition;                   // its variables are in `list`
 
     std::int32_t room;             // in `words`
     std::int32_t word_count;       // emitted so far, which may pass the room
@@ -67,6 +73,7 @@ class Interpreter {
     std::int32_t word_limit;         // the word_count at which a position has too many moves
     std::int32_t last_option_count;  // of the last position that had them all listed
     std::int32_t may_cut_short;      // whether listing ends at the first P-position
+    std::int32_t condition_number;
     std::array<std::int32_t, kLargestBatch> ends;     // in `words`, of each position's options
     std::array<std::int32_t, kLargestBatch> answers;  // of a test, as 0 or 1
   };

@@ -13,8 +13,8 @@
 --
 -- Each `emit` is Lua too, so that LuaJIT compiles it into the user's loops. A call into C would
 -- cost twenty times more.
-local prelude, memory, source, origin, box_form, box_calls, heap_form, list_form = ...
-local param_texts = {select(9, ...)}  -- in threes: a name, its value, and that as it was typed
+local prelude, memory, source, origin, box_form, box_calls, heap_form, list_form, guards = ...
+local param_texts = {select(10, ...)}  -- in threes: a name, its value, and that as it was typed
 local fail, show, opened = prelude.fail, prelude.show, prelude.opened
 
 local shared = require("ffi").cast([[struct {
@@ -22,8 +22,10 @@ local shared = require("ffi").cast([[struct {
   int64_t *words;
   const int64_t *list;
   const int32_t *likings;
+  const char *condition;
   int32_t room, word_count, option_count, list_length, wants_canonical;
   int32_t batch_size, batch_done, axis, word_limit, last_option_count, may_cut_short;
+  int32_t condition_number;
   int32_t ends[64], answers[64];
 } *]], memory)
 
@@ -144,6 +146,7 @@ function file.check_result(key, result)
   end
 end
 
-local functions = assert(load(forms[form].code, "=retronim"))(prelude, shared, file, box_calls)
+local read_form = assert(load(forms[form].code, "=retronim"))
+local functions = read_form(prelude, shared, file, box_calls, guards)
 functions[#functions + 1] = table.concat(contents, "\0")
 return unpack(functions)

@@ -1,5 +1,6 @@
-// Decides whether an automaton has just the positions of one Grundy value, for all sizes. This
-// folder is all that `proved` rests on: it trusts no table and no learner.
+// Decides whether an automaton has just the positions of one Grundy value, for all sizes. It trusts
+// no table and no learner. `proved` rests on this folder, and on the linear cases that language/
+// and moves/ make of the rules and the claim.
 //
 // If play always ends, then by induction just one set P obeys the rule "a position is in P if and
 // only if no move leads from it into P". The positions of value g obey the same rule among those

@@ -1,5 +1,8 @@
 #include "solver/proof/checker/linear_game.hpp"
 
+#include <set>
+
+#include "solver/language/arrangements.hpp"
 #include "solver/moves/box_moves.hpp"
 #include "solver/moves/declaration.hpp"
 #include "solver/support/errors.hpp"
@@ -21,6 +24,8 @@ void check_kind(const Game& game) {
     if (rules->own() != nullptr) refuse(game, "`heap` is a function; declare the moves instead");
     if (rules->amounts() != nullptr && !rules->amounts()->largest_listed())
       refuse(game, "its amounts cannot be declared by linear conditions");
+  } else if (!game.structure().obstacle.empty()) {
+    refuse(game, game.structure().obstacle);
   } else if (!std::holds_alternative<OnCases>(game.structure().moves)) {
     refuse(game,
            game.rule_file() != nullptr
@@ -34,6 +39,8 @@ void read_standings(const moves::Standings& standings, LinearGame& linear) {
     if (!test) return;
     if (!test->statement)
       refuse(*linear.game, fmt::format("`{}` is a function; write it as a condition", key));
+    if (const language::Obstacle* obstacle = test->statement->obstacle())
+      refuse(*linear.game, fmt::format("in `{}`, {}", key, obstacle->cause));
     if (!test->cases) refuse(*linear.game, fmt::format("`{}` has too many cases", key));
     out = *test->cases;
   };
@@ -62,15 +69,30 @@ LinearGame::LinearGame(std::shared_ptr<const Game> source, std::optional<u64> he
     refuse(*game, fmt::format("it has over {} kinds of move", format_count(kMostMoves)));
 }
 
-Cases LinearGame::condition(const std::string& subject, const std::string& text) const {
-  const auto statement = moves::Statement::condition(subject, text, coordinates);
+Cases LinearGame::condition(const language::Text& text,
+                            const std::optional<std::string>& up_to) const {
+  const auto statement = moves::Statement::condition(text, coordinates);
   auto cases = moves::cases_of(statement, size());
   if (!cases) {
-    statement.reject(1,
+    statement.reject(0,
                      fmt::format("it passes a limit: {} cases, 16 divisions, or a factor of 2^31",
                                  format_count(moves::kMostCases)));
   }
-  return *std::move(cases);
+  std::set<moves::Case> all;
+  for (const language::Arrangement& order : language::arrangements_of(up_to, size())) {
+    for (moves::Case each : *cases) {
+      for (moves::Form& form : each.conditions) {
+        const moves::Form typed = form;
+        for (size_t i = 0; i < size(); ++i) form.by[order[i]] = typed.by[i];
+      }
+      std::ranges::sort(each.conditions);
+      all.insert(std::move(each));
+    }
+    if (all.size() > kMostMoves)
+      throw UsageError("--up-to {}: the limit is {} cases in all", *up_to,
+                       format_count(kMostMoves));
+  }
+  return {all.begin(), all.end()};
 }
 
 }  // namespace retronim::proof

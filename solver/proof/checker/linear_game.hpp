@@ -13,8 +13,8 @@ struct LinearGame {
   // Throws a UsageError that says why a game has no such form.
   LinearGame(std::shared_ptr<const Game> source, std::optional<u64> heaps);
 
-  // Reads a condition in the language of declared moves.
-  Cases condition(const std::string& subject, const std::string& text) const;
+  // Where the text holds for one of those rearrangements. Throws a UsageError unless it is linear.
+  Cases condition(const language::Text& text, const std::optional<std::string>& up_to = {}) const;
 
   size_t size() const { return coordinates.size(); }
 

@@ -57,6 +57,7 @@ Exit run_check(const Arguments& arguments, Session& session) {
     if (given(option) && !given("against"))
       throw UsageError("--{} goes only with --against", option);
   }
+  if (given("up-to") && !given("p")) throw UsageError("--up-to goes only with --p");
   const Job& job = session.context.job;
   CheckRequest request{.table = open_table(arguments.operand("the table"), job),
                        .scope = scope_from(arguments, session)};
@@ -67,7 +68,7 @@ Exit run_check(const Arguments& arguments, Session& session) {
   if (const auto formula = arguments.text("holds")) request.test = CheckRequest::Property{*formula};
   for (size_t i = 0; i < kColumns.size(); ++i) {
     if (const auto formula = arguments.text(kTests[i]))
-      request.test = CheckRequest::Claim{kColumns[i], *formula};
+      request.test = CheckRequest::Claim{kColumns[i], *formula, arguments.text("up-to")};
   }
   const CheckResult found = check(request, job);
   session.show(found, [&] {
@@ -92,14 +93,17 @@ Command check_command() {
       .operands = "FILE",
       .summary = "test a conjecture on every position of a table",
       .details =
-          "Counts the positions that disagree, and shows the smallest. A formula is a Lua "
-          "expression "
-          "over the coordinates (a, b, ..), pos and total, with xor(..), isqrt(n), floor_phi(n), "
-          "pow(a, b), floor, abs, min, max and G(n). at(x, y, ..) is another position, with "
+          "Counts the positions that disagree, and shows the smallest. A formula is an "
+          "expression over the coordinates (a, b, ..), pos and total, with xor(..), band(..), "
+          "bor(..), "
+          "lowbit(x), isqrt(n), floor_phi(n), pow(a, b), floor, abs, min, max, G(n), X if C else "
+          "Y, "
+          "any(C for n if n <= a) and all(..). at(x, y, ..) is another position, with "
           ".outcome, .grundy and .remoteness; where one lies outside the table, the position is "
-          "skipped. @FILE stands for Lua code that returns the value.",
+          "skipped. @FILE reads the formula from a file.",
       .options =
           {{"p", "FORMULA", "is true just at the P-positions"},
+           kUpToOption,
            {"grundy", "FORMULA", "gives the Grundy values"},
            {"remoteness", "FORMULA", "gives the remoteness, or nil for a draw"},
            {"holds", "FORMULA", "is true everywhere; it may use outcome, grundy and remoteness"},

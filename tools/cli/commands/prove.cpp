@@ -26,6 +26,7 @@ Exit run_prove(const Arguments& arguments, Session& session) {
                        .grundy = arguments.number("grundy"),
                        .numeration = arguments.text("numeration"),
                        .condition = arguments.text("p"),
+                       .up_to = arguments.text("up-to"),
                        .guess = arguments.text("guess"),
                        .max_states = arguments.number("max-states"),
                        .output = output_from(arguments)};
@@ -59,7 +60,8 @@ Command prove_command() {
            kSetOption,
            {"grundy", "G", "prove the positions of each Grundy value up to G"},
            {"numeration", "N", "a base from 2 to 10, fibonacci or pell (default: those that suit)"},
-           {"p", "CONDITION", "prove this condition, written as in declared moves, or refute it"},
+           {"p", "CONDITION", "prove that this is true just at the P-positions, or refute it"},
+           kUpToOption,
            {"guess", "FILE", "prove this automaton, in Walnut's format, or refute it"},
            {"max-states", "N", "give up once a guess has more states (default: 10000)"},
            {"timeout", "SECONDS", "give up after so long (default: 120)"},

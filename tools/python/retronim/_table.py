@@ -110,7 +110,7 @@ class Table:
               remoteness: str | None = None, holds: str | None = None, against: Path | None = None,
               values: str | Iterable[str] | None = None, where: str | None = None,
               line: str | None = None, with_: Mapping[str, Path] | None = None,
-              term: str | None = None, transpose: bool = False) -> Result:
+              term: str | None = None, transpose: bool = False, up_to: str | None = None) -> Result:
         """Tests a formula, or other values, at every position. The Result is true if all agree."""
         return run("check", [self], {**options_among(locals()), **self._file.options})[0]
 

@@ -1,0 +1,20 @@
+// The rearrangements of a position that `--up-to` names.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "solver/support/integers.hpp"
+
+namespace retronim::language {
+
+// Coordinate i is given the entry that has this number.
+using Arrangement = std::vector<u8>;
+
+// The first leaves all in place, and is the only one if there is no `up_to`. Throws a UsageError
+// for an unknown name, or if they are too many.
+std::vector<Arrangement> arrangements_of(const std::optional<std::string>& up_to,
+                                         size_t coordinates);
+
+}  // namespace retronim::language

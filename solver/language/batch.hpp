@@ -1,0 +1,47 @@
+// Runs a program on many positions side by side.
+//
+// Each step is one loop over a column, which the compiler turns into vectors. The columns have the
+// narrowest type that no step can overflow, so a small table goes 32 or 64 positions at a time.
+//
+//   a    | 3 3 3 3 4 4 .. |
+//   b    | 0 1 2 3 0 1 .. |
+//   a-b  | 3 2 1 0 4 3 .. |
+#pragma once
+
+#include "solver/language/arrangements.hpp"
+#include "solver/language/program.hpp"
+
+namespace retronim::language {
+
+inline constexpr size_t kBatchSize = 512;
+
+using BatchColumn = std::array<i64, kBatchSize>;
+
+// Serves one thread at a time.
+class Batch {
+ public:
+  // The program has one result, and must outlive it.
+  Batch(const Program& program, size_t variables);
+
+  // For the caller to fill, with numbers from -1 up.
+  std::vector<BatchColumn> inputs;
+
+  BatchColumn results;
+  BatchColumn doubts;  // 0 or 1
+
+  // Gives the first rows their results. With several arrangements, it is whether the condition
+  // holds for one of them. All are in doubt if a step might pass 2^53, where Lua stops.
+  void run(size_t rows, std::span<const Arrangement> arrangements);
+
+ private:
+  template <class T>
+  void run_as(size_t rows, std::span<const Arrangement> arrangements);
+
+  const Program& program_;
+  std::vector<u32> columns_;          // of each step; one is used again once its step is not needed
+  size_t column_count_;               // the variables' come first
+  std::array<double, 65> largest_{};  // that any step can be, if the inputs have so many bits
+  std::vector<BatchColumn> memory_;
+};
+
+}  // namespace retronim::language
