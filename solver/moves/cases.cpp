@@ -33,7 +33,13 @@ class Splitter {
  public:
   // The coordinates are the first results of each branch if `of_results`, else the variables.
   Splitter(const Statement& statement, bool of_results)
-      : program_(statement.program()), of_results_(of_results) {}
+      : program_(statement.program()), of_results_(of_results) {
+    for (const language::Step& step : program_.steps) {
+      divides_.push_back(step.op == Op::Divide || step.op == Op::Modulo ||
+                         (step.has_operands() &&
+                          (divides_[step.left] || divides_[step.right] || divides_[step.test])));
+    }
+  }
 
   // Puts the term on top of each branch.
   void push(u32 term, Branches& branches) {
@@ -70,6 +76,8 @@ class Splitter {
     if (node.op == Op::Not) return keep(node.left, !wanted, branches);
     if (node.op != Op::And && node.op != Op::Or) {
       if (node.obstacle) return;
+      if (!divides_[condition] && (is_extreme(node.left) || is_extreme(node.right)))
+        return compare_extremes(node, wanted, branches);
       push(node.left, branches);
       push(node.right, branches);
       return compare(node.op, wanted, branches);
@@ -88,6 +96,48 @@ class Splitter {
   const language::Step& visit(u32 step) {
     if (++steps_ > kMostSteps) throw TooLarge();
     return program_.steps[step];
+  }
+
+  bool is_extreme(u32 term) const {
+    return program_.steps[term].op == Op::Min || program_.steps[term].op == Op::Max;
+  }
+
+  // To ask which of seven heaps is the least makes 64 cases, and a <= min(pos) needs only one.
+  void compare_extremes(const language::Step& node, bool wanted, Branches& branches) {
+    if (wanted) {
+      order(node.left, node.right, false, branches);
+      if (node.op == Op::Equal) order(node.right, node.left, false, branches);
+      return;
+    }
+    Branches others = node.op == Op::Equal ? branches : Branches();
+    order(node.right, node.left, true, branches);
+    order(node.left, node.right, true, others);
+    join(branches, others);
+  }
+
+  // Keeps the parts in which high >= low, or high > low.
+  void order(u32 high, u32 low, bool is_strict, Branches& branches) {
+    if (branches.empty()) return;
+    if (!is_extreme(high) && !is_extreme(low)) {
+      push(is_strict ? low : high, branches);
+      push(is_strict ? high : low, branches);
+      return compare(Op::AtLeast, !is_strict, branches);
+    }
+    const bool opens_high =
+        visit(high).op == Op::Min || (is_extreme(high) && visit(low).op != Op::Max);
+    const language::Step& opened = visit(opens_high ? high : low);
+    const bool needs_both = (opened.op == Op::Min) == opens_high;
+    const auto order_operand = [&](u32 operand, Branches& some) {
+      order(opens_high ? operand : high, opens_high ? low : operand, is_strict, some);
+    };
+    const Branches before = needs_both ? Branches() : branches;
+    order_operand(opened.left, branches);
+    if (needs_both) return order_operand(opened.right, branches);
+    if (branches == before) return;
+    Branches others = before;
+    order_operand(opened.right, others);
+    if (others == before) branches.clear();
+    join(branches, others);
   }
 
   void join(Branches& branches, const Branches& others) {
@@ -147,6 +197,8 @@ class Splitter {
 
   const language::Program& program_;
   bool of_results_;
+  std::vector<bool>
+      divides_;  // of each step; such a term makes a new unknown each time that it is read
   u64 steps_ = 0;
 };
 

@@ -1,8 +1,9 @@
 // Splits a statement into cases that are linear.
 //
-//   min(c, x)     c where c <= x, and x where x <= c
-//   a != b        a < b, and a > b
-//   a // 3        a further unknown q, with 3q <= a <= 3q + 2
+//   min(c, x)        c where c <= x, and x where x <= c
+//   k <= min(a, b)   k <= a and k <= b, at once
+//   a != b           a < b, and a > b
+//   a // 3           a further unknown q, with 3q <= a <= 3q + 2
 //
 // Cases may overlap. If the statement has an obstacle, they allow more than it does.
 #pragma once

@@ -163,6 +163,18 @@ def test_a_claim_up_to_symmetry_is_proved():
     assert "--p" in refusal("check t.h5 --holds true --up-to rotation")
 
 
+def test_random_claims_are_refuted_or_proved_as_they_deserve():
+    texts = Texts(3, ["a", "b"], is_linear=True)
+    for _ in range(20):
+        first, second = texts.condition(1), texts.fill(["min(T, T, T) S max(T, T)", "T S min(pos)"], 1)
+        text = f"{first} and {second}"
+        holds = meaning(text)
+        listed = " or ".join(f"pos == {{{a}, {b}}}" for a, b in BOX if a < 5 > b and holds(a, b))
+        declare([], f'valid = "a < 5 and b < 5", won = "not ({listed or "false"})"')
+        assert one(f"prove r.lua --p '{text}'")["status"] == "proved", text
+        assert one(f"prove r.lua --p '({text}) != (pos == {{3, 2}})'", status=1)["status"] == "refuted"
+
+
 @pytest.mark.parametrize("is_linear", [True, False])
 def test_random_conditions_in_moves(is_linear):
     texts = Texts(7, ["a", "b", "k"], is_linear)

@@ -131,7 +131,7 @@ void expect_true_preimage(const LinearGame& linear, const Numeration& numeration
   const Checker checker(linear, Play::Normal, numeration, budget);
   const std::string& last = linear.coordinates.back();
   const Automaton set = checker.positions(
-      linear.condition("", fmt::format("a + {0} == 5 or {0} == 9", last)), budget);
+      linear.condition({"", fmt::format("a + {0} == 5 or {0} == 9", last)}), budget);
   const Automaton sources = Moves(linear.moves, numeration, budget).preimage(set, budget);
   for_each_position(linear.size(), max, [&](PositionView position) {
     if (game.standing(position) != Standing::Playing) return;
