@@ -90,6 +90,17 @@ std::pair<Token::Kind, size_t> first_token(std::string_view text) {
   return {Token::Kind::Sign, is_pair ? 2 : std::max<size_t>(1, foreign_sign(text))};
 }
 
+// "give,take" has the word take, and not tak.
+bool has_word(std::string_view text, std::string_view word) {
+  const auto is_break = [&](size_t i) {
+    return i >= text.size() || !(is_letter(text[i]) || is_digit(text[i]));
+  };
+  for (size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+    if ((at == 0 || is_break(at - 1)) && is_break(at + word.size())) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 bool is_keyword(std::string_view word) {
@@ -133,11 +144,11 @@ bool may_read(std::string_view source, std::string_view table, std::string_view 
     brackets += is_among(text, {"["}) - is_among(text, {"]"});
     // A string may spell the field, or the start of it, as in "take" .. i.
     const std::string_view spelt = text.substr(1, text.size() - 2);
-    can_name_it |= is_among(text, {field, "pairs", "next"}) ||
-                   (brackets > 0 && is_among(text, {"..", "format"})) ||
-                   (tokens[i].kind == Token::Kind::String &&
-                    (spelt.find(field) != std::string_view::npos ||
-                     (tokens[i + 1].text == ".." && field.starts_with(spelt))));
+    can_name_it |=
+        is_among(text, {field, "pairs", "next"}) ||
+        (brackets > 0 && is_among(text, {"..", "format"})) ||
+        (tokens[i].kind == Token::Kind::String &&
+         (has_word(spelt, field) || (tokens[i + 1].text == ".." && field.starts_with(spelt))));
   }
   return is_handed_on && can_name_it;
 }

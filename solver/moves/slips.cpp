@@ -43,6 +43,25 @@ class SignedNames {
     return has_sign(term, -1);
   }
 
+  // Takes the numbers around a name to the other side: 2 * d + 1 against -1 is d against -1.
+  void note_within(u32 term, u32 other, bool may_equal) {
+    if (nodes_[other].op != Op::Number) return;
+    auto bound = static_cast<double>(nodes_[other].number);
+    while (nodes_[term].has_operands()) {
+      const language::Step& node = nodes_[term];
+      const Op op = node.op;
+      if (op != Op::Add && op != Op::Subtract && op != Op::Times) return;
+      const bool number_leads = nodes_[node.left].op == Op::Number;
+      const language::Step& beside = nodes_[number_leads ? node.left : node.right];
+      if (beside.op != Op::Number) return;
+      const auto number = static_cast<double>(beside.number);
+      if (op == Op::Subtract) bound = number_leads ? number - bound : bound + number;
+      if (op != Op::Subtract) bound = op == Op::Add ? bound - number : bound / number;
+      term = number_leads ? node.right : node.left;
+    }
+    note(term, bound < -1 || (bound == -1 && may_equal));
+  }
+
   void read_condition(u32 condition, bool wanted) {
     const auto& [op, left, right, test, number, obstacle] = nodes_[condition];
     if (!nodes_[condition].has_operands() || !seen_.emplace(condition, wanted).second) return;
@@ -54,6 +73,8 @@ class SignedNames {
     const i64 shift = op == Op::AtLeast && !wanted ? 1 : 0;  // d > -1 is d >= 0
     note(left, is_negative(right, -shift));
     note(right, is_negative(left, shift));
+    note_within(left, right, shift == 0);
+    note_within(right, left, shift == 0);
   }
 
   const std::vector<language::Step>& nodes_;

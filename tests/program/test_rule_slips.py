@@ -21,7 +21,9 @@ def declare(*moves, more=""):
 
 
 @pytest.mark.parametrize("bound", ["-1 <= d <= 0", "abs(d) <= 1", "d == -1 or d == 0", "-2 < d < 1",
-                                   "d < 0", "0 >= d >= -b", "not (d < -1 or d > 0)"])
+                                   "d < 0", "0 >= d >= -b", "not (d < -1 or d > 0)",
+                                   "-2 <= 2 * d <= 0", "0 <= d + 1 <= 1", "-d <= 1 and d < 1",
+                                   "1 <= 1 - d <= 2"])
 def test_a_name_is_never_negative(bound):
     declare("a - 1, b", f"a + d, b - 2 for d if {bound}")
     assert "d ranges over 0, 1, 2" in refusal("analyze r.lua 1,2")
@@ -41,6 +43,7 @@ def test_a_move_must_move(move):
     ("a, b if a == 2", "", "D"), ("a - k, b for k if k > -1 and k != 0", "", "N"),
     ("a - abs(k), b for k if k >= 1", "", "N"), ("a - k, b - 1 for k if k >= a - 5", "", "N"),
     ("a - j, b - k for j, k if -3 <= j - k <= 3 and j + k >= 1", "", "N"),
+    ("a - k - 1, b for k if 0 < k + 1 and 2 * k >= -1 and 3 - k >= 0", "", "N"),
     ("x, b for x if 2 * x <= a", "lost = 'a == 0'", "N")])
 def test_a_move_that_is_meant_stays(move, more, outcome):
     declare("a - 1, b", move, more=more)
@@ -69,6 +72,7 @@ def test_a_function_that_emits_may_return_anything():
 def test_a_misspelt_setting_is_refused(before, take):
     rule(f"coordinates = {{ 'a' }}, moves = {{ 'a - ' .. ({take} or 1) }}", before)
     assert "tkae" in refusal("solve r.lua --max 9 --set tkae=3")
+    assert "never reads" in refusal("solve r.lua --max 9 --set tak=3")
     assert "tkae" in refusal("analyze 'r.lua(3) + *1' --set tkae=3")
     assert "false" in refusal("solve r.lua --max 9 --set take=False")
     assert solve("r.lua --max 9 --set take=3")["p_positions"] == 6
