@@ -7,6 +7,7 @@
 #include "solver/moves/declared_terrain.hpp"
 #include "solver/moves/faces_of.hpp"
 #include "solver/spaces/sorted_box.hpp"
+#include "solver/support/format.hpp"
 #include "solver/support/text.hpp"
 
 namespace retronim {
