@@ -18,7 +18,9 @@ std::optional<Form> combined(const Form& left, i64 left_factor, const Form& righ
     return static_cast<i64>(exact);
   };
   Form result{.constant = sum(left.constant, right.constant, 62)};
-  for (size_t i = 0; i < kVariables; ++i) result.by[i] = sum(left.by[i], right.by[i], 31);
+  for (size_t i = 0; i < kVariables; ++i) {
+    if ((left.by[i] | right.by[i]) != 0) result.by[i] = sum(left.by[i], right.by[i], 31);
+  }
   return fits ? std::optional(result) : std::nullopt;
 }
 
