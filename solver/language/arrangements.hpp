@@ -10,7 +10,7 @@
 namespace retronim::language {
 
 // Coordinate i is given the entry that has this number.
-using Arrangement = std::vector<u8>;
+using Arrangement = std::vector<size_t>;
 
 // The first leaves all in place, and is the only one if there is no `up_to`. Throws a UsageError
 // for an unknown name, or if they are too many.

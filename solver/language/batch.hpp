@@ -13,35 +13,30 @@
 
 namespace retronim::language {
 
-inline constexpr size_t kBatchSize = 512;
+inline constexpr size_t kBatchSize = 1024;
 
-using BatchColumn = std::array<i64, kBatchSize>;
+struct alignas(64) BatchColumn : std::array<i64, kBatchSize> {};
 
 // Serves one thread at a time.
-class Batch {
- public:
+struct Batch {
   // The program has one result, and must outlive it.
-  Batch(const Program& program, size_t variables);
-
-  // For the caller to fill, with numbers from -1 up.
-  std::vector<BatchColumn> inputs;
-
-  BatchColumn results;
-  BatchColumn doubts;  // 0 or 1
+  Batch(const Program& steps_to_run, size_t variables);
 
   // Gives the first rows their results. With several arrangements, it is whether the condition
   // holds for one of them. All are in doubt if a step might pass 2^53, where Lua stops.
   void run(size_t rows, std::span<const Arrangement> arrangements);
 
- private:
-  template <class T>
-  void run_as(size_t rows, std::span<const Arrangement> arrangements);
+  // How far from 0 any step can get, if the inputs have so many bits.
+  double largest_step(unsigned bits);
 
-  const Program& program_;
-  std::vector<u32> columns_;          // of each step; one is used again once its step is not needed
-  size_t column_count_;               // the variables' come first
-  std::array<double, 65> largest_{};  // that any step can be, if the inputs have so many bits
-  std::vector<BatchColumn> memory_;
+  std::vector<BatchColumn> inputs;  // for the caller to fill, with numbers from -1 up
+  BatchColumn results;
+  BatchColumn doubts;  // 0 or 1
+
+  const Program& program;
+  std::vector<u32> columns;         // of each step; one is used again once its step is not needed
+  std::vector<BatchColumn> memory;  // for the variables, the results, the doubts and those columns
+  std::array<double, 65> largest_steps{};
 };
 
 }  // namespace retronim::language

@@ -39,6 +39,22 @@ std::vector<u32> one_heap_values(const Problem& problem, const Job& job) {
   return values;
 }
 
+// In a box each coordinate stays for a stretch, and its column repeats: 0 0 0 1 1 1 0 0 0 1 1 1.
+void fill_from_box(const Box& box, Index first, size_t rows, language::BatchColumn* inputs) {
+  for (u64 axis = box.heaps(), stretch = 1; axis-- > 0; stretch *= box.max()[axis] + 1) {
+    const u64 extent = box.max()[axis] + 1;
+    i64* column = inputs[axis].data();
+    const u64 period = std::min<u64>(rows, stretch * extent);
+    u64 entry = first / stretch % extent;
+    for (u64 row = 0, end = stretch - first % stretch; row < period; end += stretch) {
+      for (; row < std::min(end, period); ++row) column[row] = static_cast<i64>(entry);
+      entry = entry + 1 == extent ? 0 : entry + 1;
+    }
+    for (u64 done = period; done < rows; done *= 2)
+      std::copy_n(column, std::min(done, rows - done), column + done);
+  }
+}
+
 }  // namespace
 
 struct Formula::Parts {
@@ -145,13 +161,18 @@ void Formula::Parts::fill(language::Batch& batch, const Block& block,
                           std::span<const u32> offsets) const {
   const size_t coordinates = plan.coordinates.size();
   language::BatchColumn* inputs = batch.inputs.data();
-  size_t row = 0;
-  plan.space->for_each(block.first, offsets, [&](Index, PositionView position) {
-    for (size_t i = 0; i < coordinates; ++i)
-      inputs[i][row] = static_cast<i64>(i < position.size() ? position[i] : 0);
-    if (needs_total) inputs[coordinates][row] = static_cast<i64>(total_of(position));
-    ++row;
-  });
+  const Box* box = plan.space->as<Box>();
+  if (box != nullptr && offsets.back() - offsets[0] + 1 == offsets.size()) {
+    fill_from_box(*box, block.first + offsets[0], offsets.size(), inputs);
+  } else {
+    size_t row = 0;
+    plan.space->for_each(block.first, offsets, [&](Index, PositionView position) {
+      for (size_t i = 0; i < coordinates; ++i)
+        inputs[i][row] = static_cast<i64>(i < position.size() ? position[i] : 0);
+      if (needs_total) inputs[coordinates][row] = static_cast<i64>(total_of(position));
+      ++row;
+    });
+  }
   inputs += variables() - columns.size();
   for (const Column column : columns) {
     const Values& values = block.values[column];

@@ -80,14 +80,7 @@ Cases LinearGame::condition(const language::Text& text,
   }
   std::set<moves::Case> all;
   for (const language::Arrangement& order : language::arrangements_of(up_to, size())) {
-    for (moves::Case each : *cases) {
-      for (moves::Form& form : each.conditions) {
-        const moves::Form typed = form;
-        for (size_t i = 0; i < size(); ++i) form.by[order[i]] = typed.by[i];
-      }
-      std::ranges::sort(each.conditions);
-      all.insert(std::move(each));
-    }
+    for (const moves::Case& each : *cases) all.insert(moves::with_heaps_at(each, order));
     if (all.size() > kMostMoves)
       throw UsageError("--up-to {}: the limit is {} cases in all", *up_to,
                        format_count(kMostMoves));
