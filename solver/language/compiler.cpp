@@ -28,6 +28,7 @@ std::string cause_of_doubt(const Node& node) {
   if (node.kind == NodeKind::Name) return fmt::format("{} is no coordinate", quote(node.text));
   if (node.kind == NodeKind::Number) return fmt::format("{} is no whole number", node.text);
   if (node.is(NodeKind::Binary, "/")) return "/ gives fractions; write // for whole division";
+  if (node.kind == NodeKind::Code) return "these are Lua's statements, and not one expression";
   if (node.kind == NodeKind::Field) return cause_of_doubt(node.parts[0]);
   const std::string function = node.kind == NodeKind::Quantifier ? node.text : node.callee();
   return function.empty() ? "this is no linear term" : function + "(..) is not linear";

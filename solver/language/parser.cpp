@@ -217,6 +217,9 @@ class Parser {
     Node node = leaf(Kind::Number);
     const std::string typed = node.text;
     std::erase(node.text, '_');
+    if (node.text.size() > 2 && lower_case(node.text).starts_with("0b") &&
+        node.text.find_first_not_of("01", 2) == std::string::npos)
+      node.text = std::to_string(std::strtoull(&node.text[2], nullptr, 2));
     char* end = nullptr;
     const double value = std::strtod(node.text.c_str(), &end);
     if (*end != '\0')

@@ -46,7 +46,8 @@ std::optional<i64> apply(Op op, i64 left, i64 right, i64 test) {
   return overflows || result == kLeast ? std::nullopt : std::optional(result);
 }
 
-[[gnu::flatten]] bool Program::run(const i64* variables, i64* values) const {
+[[gnu::flatten]] std::optional<bool> Program::run(const i64* variables, i64* values) const {
+  bool overflows = false;
   i64* next = values;
   for (const Step& step : steps) {
     if (!step.has_operands()) {
@@ -54,10 +55,11 @@ std::optional<i64> apply(Op op, i64 left, i64 right, i64 test) {
       continue;
     }
     const auto value = apply(step.op, values[step.left], values[step.right], values[step.test]);
-    if (!value) return false;
-    *next++ = *value;
+    if (!value && !step.obstacle) return std::nullopt;
+    overflows |= !value;
+    *next++ = value.value_or(0);
   }
-  return true;
+  return overflows || values[doubt] != 0;
 }
 
 }  // namespace retronim::language

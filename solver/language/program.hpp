@@ -77,8 +77,9 @@ struct Program {
     return steps[step].obstacle ? &obstacles[*steps[step].obstacle] : nullptr;
   }
 
-  // Writes the value of each step. Returns false if one passes 2^63.
-  bool run(const i64* variables, i64* values) const;
+  // Writes the value of each step, and says whether they are in doubt. They also are if one that is
+  // not linear passes 2^63, since it may not be needed. Nothing if a linear one does.
+  std::optional<bool> run(const i64* variables, i64* values) const;
 };
 
 // Nothing if it passes 2^63.

@@ -48,9 +48,8 @@ struct BoundFinder {
     if (node.is(Kind::Unary, "-")) return solve(node.parts[0], "(- " + limit + ")", !is_below);
     if (node.kind == Kind::Call && node.parts.size() > 1) return solve_call(node, limit, is_below);
     if (node.kind != Kind::Binary) return std::nullopt;
-    if (is_below && node.text == "*" && grows(node.parts[0]) && grows(node.parts[1]))
-      return solve(node.parts[0].bare().kind == Kind::Name ? node.parts[0] : node.parts[1],
-                   "math.sqrt(math.max(0, " + limit + "))", true);
+    if (is_below && wants_high && node.text == "*" && grows(node.parts[0]) && grows(node.parts[1]))
+      return "math.sqrt(math.max(0, " + limit + "))";
     const Bound by_left = solve_operand(node, 0, limit, is_below);
     return by_left ? by_left : solve_operand(node, 1, limit, is_below);
   }

@@ -59,7 +59,7 @@ class LuaWriter {
 
   static std::string pattern_of(const std::string& sign) {
     if (is_among(sign, {"+", "-", "*"})) return "_exact(@ " + sign + " @)";
-    if (sign == "%") return "(_whole(@) % _divisor(@))";
+    if (sign == "%") return "(_whole(@) % _whole(@))";
     if (sign == "//") return "_quotient(@, @)";
     if (sign == "==" || sign == "~=") return sign == "==" ? "_same(@, (@))" : "(not _same(@, (@)))";
     return "@ " + sign + " @";

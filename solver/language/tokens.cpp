@@ -20,6 +20,7 @@ constexpr auto kHints = std::to_array<std::pair<std::string_view, std::string_vi
      {"<<", "write a * pow(2, n)"},
      {">>", "write a // pow(2, n)"},
      {"--", "a comment belongs in a file, outside any quotes"},
+     {"--[", "a long comment belongs in a file, and must be closed"},
      {"in", "a name ranges over 0, 1, 2, ..; bound it after 'if'"},
      {"for", "it comes once, before 'if'"},
      {"else", "here X if CONDITION else Y needs brackets"},
@@ -43,19 +44,20 @@ size_t foreign_sign(std::string_view text) {
   return 0;
 }
 
-// The length of the [==[ .. ]==] that the text starts with, or 0.
+// The length of the [==[ .. ]==] that the text starts with, or 0; npos if it is never closed.
 size_t long_bracket(std::string_view text) {
   if (!text.starts_with('[')) return 0;
   const size_t level = text.find_first_not_of('=', 1);
   if (level == std::string_view::npos || text[level] != '[') return 0;
   const size_t closer = text.find("]" + std::string(level - 1, '=') + "]");
-  return closer == std::string_view::npos ? text.size() : closer + level + 1;
+  return closer == std::string_view::npos ? closer : closer + level + 1;
 }
 
 size_t blank_length(std::string_view text, bool has_comments) {
   if (!has_comments || !text.starts_with("--"))
     return std::string_view(" \t\r\n\f\v").find(text[0]) != std::string_view::npos ? 1 : 0;
   const size_t bracket = long_bracket(text.substr(2));
+  if (bracket == std::string_view::npos) return 0;
   return bracket > 0 ? bracket + 2 : std::min(text.size(), text.find_first_of("\r\n"));
 }
 
@@ -82,7 +84,9 @@ std::pair<Token::Kind, size_t> first_token(std::string_view text) {
     if (length < text.size()) return {Token::Kind::String, length + 1};
     return {Token::Kind::Sign, 1};
   }
-  if (const size_t bracket = long_bracket(text)) return {Token::Kind::String, bracket};
+  if (const size_t bracket = long_bracket(text))
+    return {Token::Kind::String, std::min(bracket, text.size())};
+  if (text.starts_with("--[")) return {Token::Kind::Sign, 3};
   if (text.starts_with("...")) return {Token::Kind::Sign, 3};
   const bool is_pair = text.starts_with("-- ") ||
                        is_among(text.substr(0, 2), {"==", "~=", "!=", "<=", ">=", "//", "..",

@@ -3,19 +3,19 @@ local prelude = ...
 local fail, show, exact, opened, floor =
   prelude.fail, prelude.show, prelude.exact, prelude.opened, math.floor
 
+-- As in Lua, x % 0 is NaN, and an error only once it is computed with or tested for equality.
 local function whole(x)
   if type(x) == "number" and floor(x) ~= x then
+    exact(x)
     fail(show(x) .. " is a fraction; for whole division write a // b")
   end
   return exact(x)
 end
 
-local function divisor(x)
-  if x == 0 then fail("it divides by 0") end
-  return whole(x)
+local function quotient(a, b)
+  if b == 0 then fail("it divides by 0") end
+  return floor(whole(a) / whole(b))
 end
-
-local function quotient(a, b) return floor(whole(a) / divisor(b)) end
 
 -- Lua's own conditions may be any value but 0. Those that the language adds may be no number.
 local function test(x)
@@ -86,8 +86,8 @@ local function unwrap(x)
   return x ~= wrapped_false and x
 end
 
-local heading = "local _exact, _whole, _divisor, _quotient, _test, _truth, _same, _list, _pos, " ..
-                "_peek, _wrap, _unwrap = ... return function("
+local heading = "local _exact, _whole, _quotient, _test, _truth, _same, _list, _pos, _peek, " ..
+                "_wrap, _unwrap = ... return function("
 
 return {
   whole = whole,
@@ -96,6 +96,6 @@ return {
   -- Makes a function of the statements.
   compile = function(arguments, source, name)
     local chunk = prelude.compile(heading .. arguments .. ") " .. source .. "\nend", name)
-    return chunk(exact, whole, divisor, quotient, test, truth, same, list, pos, peek, wrap, unwrap)
+    return chunk(exact, whole, quotient, test, truth, same, list, pos, peek, wrap, unwrap)
   end,
 }

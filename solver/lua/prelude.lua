@@ -27,6 +27,7 @@ end
 
 local function exact(x)
   if type(x) == "number" and not (x > -2^53 and x < 2^53) then
+    if x ~= x then fail("it divides by 0, or has some other result that is no number") end
     fail(show(x) .. " is too large to be exact; numbers must stay below 2^53")
   end
   return x

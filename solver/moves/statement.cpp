@@ -4,6 +4,7 @@
 
 #include "solver/language/compiler.hpp"
 #include "solver/language/to_lua.hpp"
+#include "solver/language/tokens.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
 
@@ -24,7 +25,7 @@ void check_names(const Node& tree, const language::Text& text, const language::V
                  const RuleLua& lua, bool is_move) {
   for (const Node* node : names_in(tree, false)) {
     const std::string& name = node->text;
-    if (name == "params")
+    if (name == "params" && !known.variables.contains(name))
       text.reject(node->at, "join a parameter to the string, as in \"a - \" .. params.k");
     if (known.variables.contains(name) || name == "pos" || name == "total" ||
         lua.own_names.contains(name) || lua.sandbox_names.contains(name))
@@ -34,6 +35,15 @@ void check_names(const Node& tree, const language::Text& text, const language::V
         fmt::format("unknown name {}; it is no coordinate, {}and no global of the file",
                     quote(name), is_move ? fmt::format("not listed as in 'for {}', ", name) : ""));
   }
+}
+
+// A linear move calls the language's min, max and abs, whatever the file has by those names. Lua
+// would call the file's.
+void refuse_own_extremes(const Node& node, const language::Text& text, const RuleLua& lua) {
+  const std::string function = node.callee();
+  if (language::is_among(function, {"min", "max", "abs"}) && lua.own_names.contains(function))
+    text.reject(node.at, fmt::format("the file has a global {} too; rename that", function));
+  for (const Node& part : node.parts) refuse_own_extremes(part, text, lua);
 }
 
 // Statements that take the variables as `...`.
@@ -98,7 +108,7 @@ Statement::Statement(language::Text text, const language::Move& tree,
   if (program_.steps.size() > kMostProgramSteps)
     reject(0, fmt::format("the limit is {} operations", format_count(kMostProgramSteps)));
   for (const u32 entry : target()) {
-    if (const language::Obstacle* found = program_.obstacle_of(entry))
+    if (const language::Obstacle* found = program_.obstacle_of(entry); found && lua != nullptr)
       reject(found->at, found->cause + "; a target must be linear, unless `moves` is a function");
   }
   if (program_.obstacles.empty()) return;
@@ -107,14 +117,16 @@ Statement::Statement(language::Text text, const language::Move& tree,
     reject(first->at,
            fmt::format("{}; here all must be linear in {}", first->cause, join(coordinates, ", ")));
   }
+  refuse_own_extremes(condition, text_, *lua);
   in_lua_ = lua->load(condition_in_lua(condition, text_, coordinates, names_, *lua));
 }
 
 bool Statement::evaluate(const i64* variables, i64* target) const {
   std::array<i64, kMostProgramSteps> values;
-  if (!program_.run(variables, values.data())) reject(0, "a term passes 2^63, which is the limit");
+  const std::optional<bool> is_in_doubt = program_.run(variables, values.data());
+  if (!is_in_doubt) reject(0, "a term passes 2^63, which is the limit");
   std::ranges::transform(this->target(), target, [&](u32 step) { return values[step]; });
-  if (values[program_.doubt] == 0) return values[test()] != 0;
+  if (!*is_in_doubt) return values[test()] != 0;
   std::copy_n(variables, coordinates_, values.begin());
   if (!names_.empty()) std::copy_n(variables + kFirstName, names_.size(), &values[coordinates_]);
   try {

@@ -72,7 +72,7 @@ Line::Line(std::string_view typed) {
     const auto term = moves::Statement::move({"--line", std::string(entry)}, names);
     if (std::ranges::any_of(term.program().steps,
                             [](const auto& step) { return step.op > language::Op::Times; }) ||
-        !term.names().empty())
+        !term.names().empty() || term.program().steps[term.test()].number == 0)
       throw UsageError("--line: {} is not like 4, n or 2*n+1", quote(entry));
     std::array<i64, moves::kFirstName + moves::kMostNames> variables{};
     term.evaluate(variables.data(), &first_.emplace_back());

@@ -83,6 +83,7 @@ def test_random_formulas_on_vectors_and_in_lua(seed):
     "any(3 * i + 5 * j == b for i, j if i < j <= b)", "any(n == b for n if abs(n - a) <= 2)",
     "any(floor_phi(n) == b for n if floor_phi(n) <= b)", "any(n == b for n if a - 2 * n >= 0)",
     "any(pow(2, k) == b for k if pow(2, k) <= b)", "any(n == 9 for n if n < a or n // 2 < b)",
+    "any((n + 1) * (n + 2) == b for n if (n + 1) * (n + 2) <= b)",
     "all(any(j + i == b for j if j <= b) for i if i <= a)", "any(n > 3 for n if b > 0 and n <= a // b)"])
 def test_quantifiers(text):
     solve("nim --max 12,20")
@@ -102,6 +103,8 @@ def test_the_rule_of_outcomes_as_a_formula():
     ("(({0, 7})[a] or 0) == 0", 12 * 21), ("(pos[1] or -1) == 0", 21), ("(pos[3] or 0) == 0", 273),
     ("a--b == 0", 1), ("not a == b", 260), ("band(pos) == 12", 4), ("bor({a, b}) == 1", 3),
     ("(nil if a > 0 else false) == false", 21), ("1_000 * a == 1e3", 21), ("a == 0x0A", 21),
+    ("band(a, 0b101) == 5", 42), ("a % b > 0", 205),
+    ("(function() local r = a % b return b == 0 or r == 0 end)()", 68),
     ("grundy == 0 and outcome != 'N'", 13), ("a == -1 if false else b == 0", 13)])
 def test_spellings(where, count):
     solve("nim --max 12,20")
@@ -131,6 +134,9 @@ def test_files_mean_the_same_to_check_and_prove():
         assert one("prove nim --heaps 2 --p @f.txt")["status"] == "proved"
     Path("f.txt").write_text("local gap = (a - b if a > b else b - a)\nreturn gap // 1 != 1 > gap")
     assert one("check t.h5 --p @f.txt")["mismatches"] == 0
+    assert "statements" in refusal("prove nim --heaps 2 --p @f.txt")
+    Path("f.txt").write_text("a == b --[[ and the rest\n or a == 1")
+    assert "must be closed" in refusal("check t.h5 --p @f.txt")
     Path("f.txt").write_text("a == b and\n  a ^ b == 0")
     assert "f.txt: line 2, column 5" in refusal("check t.h5 --p @f.txt")
     Path("f.txt").write_text("a == b and\n\n  xor(a - 1, b) == 0")
@@ -207,6 +213,28 @@ def test_a_condition_may_use_the_globals_of_its_file():
     assert "must be linear" in refusal("solve r.lua --max 9")
     declare(["a - 1, b if xor(a - 2, b) > 0"])
     assert re.search("at position 1,0.*-1.*xor", refusal("solve r.lua --max 9 --threads 1"))
+
+
+def test_what_a_move_does_not_need_may_be_too_large():
+    declare(["a - k, b for k if k >= 1 and (k > 5 or pow(2, k) > 0)"])
+    assert solve("r.lua --max 99,1")["digest"] == solve("r.lua --max 99,1 --engine reference")["digest"]
+    assert kept("outcome == 'P'") == [(0, 0), (0, 1)]
+    declare(["a - k, b for k if k >= 1 and (k < 70 or pow(2, k) > 0)"])
+    assert "too large" in refusal("solve r.lua --max 99,1")
+
+
+def test_names_that_a_move_shares_with_its_file():
+    own = "function max(x, y) return x > y and x or y end"
+    declare(["a - params, b for params if params >= max(0, 0, 2)"], "", own)
+    assert solve("r.lua --max 9,0")["p_positions"] == 2
+    declare(["a - k, b for k if k * k >= max(0, 0, 2)"], "", own)
+    assert "global max" in refusal("solve r.lua --max 9,0")
+
+
+def test_a_line_is_only_its_entries():
+    solve("nim --max 3,3")
+    assert "not like" in refusal("export t.h5 --line 'n if false,2'")
+    assert "linear in n" in refusal("export t.h5 --line 'n * n,2'")
 
 
 def test_standings_that_are_not_linear():

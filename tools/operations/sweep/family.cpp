@@ -55,8 +55,9 @@ Family::Family(SweepPlan plan, bool recorded)
     where_ = compile({"--where", plan_.where}, Formula::Kind::Truth);
   }
   const auto takes_formula = [](std::string_view word) {
-    return std::ranges::count(std::array{"--p", "--grundy", "--remoteness", "--holds", "--where"},
-                              word.substr(0, word.find('='))) > 0;
+    return std::ranges::count(
+               std::array{"--p", "--grundy", "--remoteness", "--holds", "--where", "--term"},
+               word.substr(0, word.find('='))) > 0;
   };
   for (size_t i = 0; i < plan_.command.size(); ++i) {
     const std::string& word = plan_.command[i];
