@@ -7,30 +7,13 @@
 #include <memory>
 #include <string_view>
 
-#include "solver/games/game.hpp"
-#include "solver/ranks/exchange.hpp"
+#include "solver/engines/task.hpp"
 #include "solver/support/archive.hpp"
-#include "solver/support/errors.hpp"
 #include "solver/support/job.hpp"
-#include "solver/values/ending.hpp"
 
 namespace retronim {
 
 class Strips;
-
-struct Task {
-  Ending ending;
-  Columns columns = {.outcome = true};
-  u64 memory = kHuge;  // what the engine should try to stay within
-  u64 overlap = 0;     // see Solved
-
-  // Grundy values are wanted only if play ends. Otherwise a cycle makes them Smith's.
-  bool stops_at_cycles = false;
-
-  // The ranks that share the work. Each has the same task and threads, and calls the same functions
-  // of its engine. Only some engines can have more than one: choose_engine() knows which.
-  Exchange* exchange = &Exchange::alone();
-};
 
 // The result of a step: the positions below `end` now have their values. `read` serves those that
 // this step added and the Task::overlap before them, and stays valid during the next step.
@@ -76,39 +59,8 @@ class Engine {
   virtual void checkpoint(Archive& archive) = 0;
 };
 
-// Throws a UsageError if values up to `largest` are past what engines and tables hold.
-void check_value_bound(Column column, u64 largest);
-
-// The game has cycles, and so not the Grundy values that were asked for.
-class HasCycles : public UsageError {
- public:
-  using UsageError::UsageError;
-};
-
-// Throws unless the task has a meaning in a game with cycles. `through` lies on one, if it is
-// known.
-void check_cycle(const Game& game, const Task& task, bool has_parts,
-                 const std::optional<Position>& through);
-
-// Throws a UsageError if the problem has no such values.
-void check_task(const Problem& problem, const Task& task);
-
-// The same for the single heaps of a game that splits them.
-void check_values_add(std::string_view game, Ending ending);
-
-// Throws a UsageError, for a job on several ranks.
-[[noreturn]] void refuse_to_divide(std::string_view reason);
-
-// Calls `solve` with the `wanted` columns. If there are none it takes Grundy values, or remoteness
-// in a game with cycles, which may show only as it is solved: its task must then stop at cycles.
-void with_columns(const Game& game, const std::optional<Columns>& wanted,
-                  FunctionRef<void(const Columns&)> solve);
-
-// The engine that should be quickest, of those that suit the game's structure and fit the memory.
-// The problem's game and space must outlive it.
+// Short for Choice::take, in choose.hpp. The problem's game and space must outlive the engine.
 std::unique_ptr<Engine> choose_engine(const Problem& problem, const Task& task);
-
-// Of those that suit and fit, the quickest that `is_wanted`. Null if there is none.
 std::unique_ptr<Engine> find_engine(const Problem& problem, const Task& task,
                                     FunctionRef<bool(const Engine&)> is_wanted);
 

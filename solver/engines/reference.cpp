@@ -20,7 +20,7 @@ class Reference : public Engine {
         has_parts_(problem.has_parts()),
         backward_(game_.structure().cycles == Cycles::Some) {}
 
-  std::string_view name() const override { return "reference"; }
+  std::string_view name() const override { return kReference; }
   u64 memory() const override { return space_.size() * (sizeof(Value) + (backward_ ? 112 : 1)); }
   u64 largest_possible(Column column) const override {
     return column == Column::Outcome ? 3 : kMissing;
@@ -214,6 +214,11 @@ std::vector<Value> solve_plainly(const Problem& problem, const std::optional<Col
     values = solver.values();
   });
   return values;
+}
+
+Offers offer_reference(const Problem& problem, const Shape& shape, const Task& task) {
+  return Offer{seconds_on(*problem.space, 300 + 40 * mean_options(problem, shape)),
+               [&] { return make_reference_engine(problem, task); }};
 }
 
 }  // namespace retronim

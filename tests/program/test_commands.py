@@ -62,7 +62,8 @@ def test_a_bad_line_is_named_and_the_answers_before_it_are_kept():
     ("solve nim --max 18446744073709551615", "2^48"),
     ("solve nim --heaps 3 --max 2047 --memory 100M", "GiB of memory"),
     ("solve nim --max 3 --values grundi", "'grundy'"),
-    ("solve nim --max 3 --engine lines", "reference"),
+    ("solve nim --max 3 --engine line", "'lines'"),
+    ("solve nim --max 3 --engine sums", "up to a total; those that can are"),
     ("solve nim --heaps 3 --max 999 --engine reference --memory 1G", "GiB of memory"),
     ("solve kayles --max 9 --engine reference --misere", "do not add"),
     ("solve nim --max 3 --threads 0", "--threads"),
@@ -127,6 +128,29 @@ def test_the_reference_engine_writes_the_same_bytes():
         assert solve(job, "fast.h5")["engine"] == one(f"solve {job} --dry-run")["engine"]
         assert solve(f"{job} --engine reference")["engine"] == "reference"
         assert Path("t.h5").read_bytes() == Path("fast.h5").read_bytes(), job
+
+
+@pytest.mark.parametrize("job", ["nim --heaps 3 --max 9", "sub:1,3,4 --max 99 --misere",
+                                 "wythoff --max 30 --block 2", "kayles --total 12",
+                                 f"{ROOT}/docs/examples/maharaja.lua --max 20 --sorted"])
+def test_every_offer_can_be_named(job):
+    plan = one(f"solve {job} --dry-run")
+    seconds = [offer["seconds"] for offer in plan["offers"]]
+    assert len(seconds) > 2 and seconds == sorted(seconds) and seconds[0] > 0
+    assert all(plan[key] == plan["offers"][0][key] for key in ("engine", "memory"))
+    solve(job, "chosen.h5")
+    for offer in plan["offers"]:
+        assert solve(f"{job} --engine {offer['engine']}")["engine"] == offer["engine"]
+        assert Path("t.h5").read_bytes() == Path("chosen.h5").read_bytes()
+
+
+def test_a_remark_quotes_the_move_that_keeps_faster_engines_away():
+    Path("r.lua").write_text('return { coordinates = { "a", "b" }, '
+                             'moves = { "a - 1, b", "x, x for x if x < a and x < b" } }')
+    for line in ("solve r.lua --max 9", "solve r.lua --max 9 --dry-run"):
+        [remark] = run(line).stderr.splitlines()
+        assert "x, x for x if x < a and x < b" in remark
+    assert run("solve r.lua --max 9 --engine unordered").stderr == ""
 
 
 def test_every_example_in_the_help_runs():

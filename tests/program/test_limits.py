@@ -93,6 +93,12 @@ def test_a_signal_saves_within_a_step(job):
     assert signalled(f"{job} -o t.h5") == 75 and Path("t.h5.checkpoint").exists()
 
 
+def test_a_checkpoint_is_continued_by_the_engine_that_saved_it():
+    job = "nim --heaps 3 --max 120"
+    assert signalled(f"solve {job} -o t.h5 --engine unordered") == 75
+    assert one(f"solve {job} -o t.h5")["engine"] == "unordered"
+
+
 @unsanitized
 @pytest.mark.parametrize("job", [
     "r.lua --max 1,200,200", "r.lua --max 1,120,120 --set cycle=true", "0.3F --max 2500",

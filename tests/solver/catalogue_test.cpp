@@ -7,7 +7,7 @@
 
 #include "helpers.hpp"
 #include "solver/analysis/analysis.hpp"
-#include "solver/engines/graph/tiers.hpp"
+#include "solver/engines/choose.hpp"
 #include "solver/engines/reference.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/parallel.hpp"
@@ -142,25 +142,20 @@ TEST_P(EveryGame, SortedAgreesWithUnsorted) {
   });
 }
 
-TEST_P(EveryGame, EnginesEqualTheReference) {
+TEST_P(EveryGame, EveryOfferEqualsTheReference) {
   for_each_problem([](const Problem& problem, const std::vector<Value>& expected) {
-    const Game& game = *problem.game;
-    const Space& space = *problem.space;
     for (const Columns& columns : {kOutcomes, kRemoteness, kEverything}) {
       if (columns.grundy && has_cycles(problem)) continue;
       const Task task{problem.play, columns};
       with_threads(columns.remoteness ? 8 : 1, [&] {
-        EXPECT_EQ(
-            first_difference([&] { return choose_engine(problem, task); }, task, expected, true),
-            "");
-        EXPECT_EQ(
-            first_difference([&] { return make_reference_engine(problem, task); }, task, expected),
-            "");
-        if (has_cycles(problem) || space.as<Sums>() != nullptr) return;
-        EXPECT_EQ(
-            first_difference([&] { return make_tier_engine(space, graph_of(game, space), task); },
-                             task, expected),
-            "");
+        const Choice choice(problem, task);
+        for (const Forecast& offer : choice.forecasts()) {
+          const auto make = [&] { return choice.take(offer.engine); };
+          EXPECT_EQ(make()->name(), offer.engine);
+          EXPECT_GT(offer.seconds, 0) << offer.engine;
+          EXPECT_EQ(first_difference(make, task, expected, offer.engine != "reference"), "")
+              << offer.engine;
+        }
       });
     }
   });

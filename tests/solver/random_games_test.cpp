@@ -5,6 +5,7 @@
 
 #include "ranks.hpp"
 #include "solver/engines/box_tiles.hpp"
+#include "solver/engines/choose.hpp"
 #include "solver/engines/reference.hpp"
 #include "solver/moves/box_moves.hpp"
 #include "solver/support/parallel.hpp"
@@ -15,18 +16,15 @@ namespace {
 void expect_reference_values(const Problem& problem, std::string_view engine,
                              const Columns& columns, Random& random) {
   const Task task{problem.play, columns, kHuge, random.between(0, 100)};
-  EXPECT_EQ(choose_engine(problem, task)->name(), engine);
+  const auto make = [&](const Task& own) { return Choice(problem, own).take(engine); };
   const std::vector<Value> expected = solve_plainly(problem);
   with_threads(random.pick({1U, 2U, 8U}), [&] {
-    EXPECT_EQ(first_difference([&] { return choose_engine(problem, task); }, task, expected,
-                               random.coin()),
-              "")
+    EXPECT_EQ(first_difference([&] { return make(task); }, task, expected, random.coin()), "")
         << problem.description();
   });
   if (engine != "faces" ||
       std::ranges::count(problem.space->shape(), 1) + 2 > std::ssize(problem.space->shape()))
     return;
-  const auto make = [&](const Task& own) { return choose_engine(problem, own); };
   EXPECT_EQ(first_difference_on_ranks(make, task, expected, random), "") << problem.description();
 }
 
@@ -139,14 +137,27 @@ TEST(Choice, FollowsTheCostAndTheMemory) {
     const Problem problem = make_problem(game, space);
     return std::string(choose_engine(problem, {Play::Normal, kGrundy, memory})->name());
   };
-  EXPECT_EQ(engine("sub:1,3,4", {.max = {9999}}), "lines");
+  EXPECT_EQ(engine("nim", {.max = {9999}}), "lines");
   EXPECT_EQ(engine("sub:squares", {.max = {9999}}), "sequence");
   EXPECT_EQ(engine("nim", {.heaps = 2, .max = {9999}, .sorted = true}), "sorted-view");
   EXPECT_EQ(engine("nim", {.heaps = 12, .max = {7}, .sorted = true}), "blocks");
   EXPECT_EQ(engine("nim", {.heaps = 16, .max = {2}}), "blocks");
   EXPECT_EQ(engine("nim", {.max = {999, 999, 1}}), "reordered-lines");
   EXPECT_EQ(engine("moore:2", {.heaps = 4, .max = {40}, .sorted = true}), "blocks");
-  EXPECT_EQ(engine("moore:2", {.heaps = 4, .max = {40}, .sorted = true}, 4 << 20), "tiers");
+  EXPECT_EQ(engine("moore:2", {.heaps = 4, .max = {40}, .sorted = true}, 4 << 20), "unordered");
+
+  // No engine that would take days stands in for one that lacks memory.
+  EXPECT_EQ(engine("moore:2", {.max = {1, 4999, 4999}}, 256 << 20), "faces");
+}
+
+TEST(Choice, SurvivesARefusal) {
+  // The lines engine is the quickest, but it needs a bound on the values beforehand.
+  const Problem problem = make_problem("nim", {.max = {u64{1} << 32}});
+  const Task task{Play::Normal, kGrundy};
+  const Choice choice(problem, task);
+  EXPECT_THROW(choice.take("lines"), UsageError);
+  EXPECT_EQ(choice.take()->name(), "sequence");
+  EXPECT_EQ(choice.take({}, [](const Engine&) { return false; }), nullptr);
 }
 
 }  // namespace

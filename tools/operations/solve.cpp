@@ -25,11 +25,11 @@ void check_divisible(const SolveRequest& request) {
   if (exchange_of(request).ranks() == 1) return;
   if (request.game->list_rules() != nullptr)
     refuse_to_divide("the positions of a game on lists are found as it is solved");
-  if (request.by_reference) refuse_to_divide("the reference solver works alone");
+  if (request.engine == kReference) refuse_to_divide("the reference solver works alone");
   if (request.output.extend) refuse_to_divide("--extend is for one heap");
 }
 
-void remark_on_shape(const Tabulation& tabulation, const Job& job) {
+void remark_on_strips(const Tabulation& tabulation, const Job& job) {
   const Strips* strips = tabulation.engine().strips();
   const u64 ranks = tabulation.exchange().ranks();
   if (strips == nullptr || ranks == 1 || !tabulation.exchange().leads()) return;
@@ -42,9 +42,8 @@ void remark_on_shape(const Tabulation& tabulation, const Job& job) {
         "the first heap is so short that the ranks may wait long for each other, and a signal for "
         "them");
   const Problem& problem = tabulation.problem();
-  const auto alone = find_engine(problem, {problem.ending(), tabulation.columns(), job.memory},
-                                 [](const Engine&) { return true; });
-  if (alone && alone->name() != tabulation.engine().name()) {
+  const auto alone = choose_engine(problem, {problem.ending(), tabulation.columns(), job.memory});
+  if (alone->memory() <= job.memory && alone->name() != tabulation.engine().name()) {
     job.note(fmt::format(
         "`retronim solve` may be quicker, as its {} engine is not divided for a box of this shape",
         alone->name()));
@@ -53,9 +52,9 @@ void remark_on_shape(const Tabulation& tabulation, const Job& job) {
 
 // The problem of a request. Finding the positions of a game on lists is most of the work, so that
 // has a checkpoint of its own, TABLE.lists.checkpoint, which stays until the table is written.
-class Posed {
+class RequestedProblem {
  public:
-  Posed(const SolveRequest& request, const Job& job, const CheckpointPolicy* policy) {
+  RequestedProblem(const SolveRequest& request, const Job& job, const CheckpointPolicy* policy) {
     check_divisible(request);
     if (request.game->list_rules() == nullptr) {
       problem = {request.game, request.game->space(request.space), request.play, request.blocks};
@@ -105,33 +104,60 @@ std::optional<Columns> wanted_by(const SolveRequest& request) {
   return request.values || !request.blocks ? request.values : Columns{.outcome = true};
 }
 
-Tabulation tabulation_for(const SolveRequest& request, const Problem& posed, const Columns& columns,
-                          const Job& job, const CheckpointPolicy* policy = nullptr,
-                          const Sequence& known = {}) {
-  const auto make_engine = [&](const Problem& problem, Task task) {
+// A checkpoint is continued by the engine that saved it, if that still fits and no other is named.
+std::unique_ptr<Engine> engine_for(const SolveRequest& request, const Problem& problem,
+                                   const Task& task, const CheckpointPolicy* policy) {
+  const std::string& name = request.engine;
+  if (name == kReference) return make_reference_engine(problem, task);  // it looks at no shape
+  auto begun =
+      policy != nullptr ? engine_to_resume(problem, task, {request.output.path}, *policy) : nullptr;
+  if (begun && begun->memory() <= task.memory && (name.empty() || name == begun->name()))
+    return begun;
+  return Choice(problem, task).take(name);
+}
+
+// It comes last, so that a job that fails says nothing but why.
+void remark_on_obstacle(const SolveRequest& request, const Problem& problem,
+                        std::string_view engine, const Job& job) {
+  if (!request.engine.empty() || engine != "unordered") return;
+  if (const std::string obstacle = shape_of(problem, job.memory).obstacle; !obstacle.empty())
+    job.note(fmt::format("{}, so the options are visited one by one", obstacle));
+}
+
+Tabulation tabulation_for(const SolveRequest& request, const Problem& problem,
+                          const Columns& columns, const Job& job,
+                          FunctionRef<std::unique_ptr<Engine>(const Task&)> make_engine) {
+  const auto make = [&](const Problem& /*same*/, Task task) {
     task.stops_at_cycles = !request.values;
-    if (request.by_reference) return make_reference_engine(problem, task);
-    if (known.size() > 0)
-      return make_sequence_engine(*problem.game->heap_rules(), problem.space->size(), task, known);
-    auto begun = policy != nullptr ? engine_to_resume(problem, task, {request.output.path}, *policy)
-                                   : nullptr;
-    return begun ? std::move(begun) : choose_engine(problem, task);
+    return make_engine(task);
   };
-  return {posed, columns, job.memory, make_engine, exchange_of(request)};
+  return {problem, columns, job.memory, make, exchange_of(request)};
 }
 
 }  // namespace
 
 SolvePlan plan(const SolveRequest& request, const Job& job) {
-  SolvePlan result{Posed(request, job, nullptr).problem};
+  SolvePlan result{RequestedProblem(request, job, nullptr).problem};
   with_columns(*request.game, wanted_by(request), [&](const Columns& columns) {
-    const Tabulation tabulation = tabulation_for(request, result.problem, columns, job);
+    const Tabulation tabulation =
+        tabulation_for(request, result.problem, columns, job, [&](const Task& task) {
+          result.offers = Choice(result.problem, task).forecasts();
+          return engine_for(request, result.problem, task, nullptr);
+        });
+    // Whatever the engine, its values are then counted, hashed and held against the theory.
+    for (Forecast& offer : result.offers) {
+      offer.seconds +=
+          seconds_on(*result.problem.space, columns == Columns{.outcome = true} ? 0.03 : 1.5);
+      offer.memory =
+          saturating_add(offer.memory, tabulation.memory() - tabulation.engine().memory());
+    }
     result.engine = tabulation.engine().name();
-    remark_on_shape(tabulation, job);
+    remark_on_strips(tabulation, job);
     result.memory = tabulation.memory();
     result.memory_caveat = tabulation.engine().memory_caveat();
     result.disk = 2 * table_size(tabulation);  // the spool and the table, side by side
   });
+  remark_on_obstacle(request, result.problem, result.engine, job);
   if (request.ranks != nullptr) result.ranks = request.ranks->ranks();
   std::error_code error;
   const auto folder =
@@ -153,8 +179,8 @@ SolvePlan plan(const SolveRequest& request, const Job& job) {
 
 SolveResult solve(const SolveRequest& request, const Context& context) {
   const Stopwatch stopwatch;
-  Posed posed(request, context.job, &context.checkpoints);
-  const Problem& problem = posed.problem;
+  RequestedProblem requested(request, context.job, &context.checkpoints);
+  const Problem& problem = requested.problem;
   const Output& output = request.output;
   const Destination destination{output.path, output.force || output.extend};
   remark_on_ending(output.path, "HDF5", context.job);
@@ -163,22 +189,29 @@ SolveResult solve(const SolveRequest& request, const Context& context) {
   // A game may show its cycles only as it is solved, and may have done so in an earlier run.
   constexpr Columns kWithCycles = {.outcome = true, .remoteness = true};
   if (!wanted && problem.game->structure().cycles == Cycles::Unknown && !problem.has_parts() &&
-      exchange_of(request).ranks() == 1 &&
-      would_resume(tabulation_for(request, problem, kWithCycles, context.job), destination,
-                   context.checkpoints)) {
-    wanted = kWithCycles;
+      exchange_of(request).ranks() == 1) {
+    const Tabulation with_cycles = tabulation_for(
+        request, problem, kWithCycles, context.job,
+        [&](const Task& task) { return engine_for(request, problem, task, nullptr); });
+    if (would_resume(with_cycles, destination, context.checkpoints)) wanted = kWithCycles;
   }
   SolveResult result{problem};
   with_columns(*problem.game, wanted, [&](const Columns& columns) {
     const Sequence known = values_to_extend(request.output, problem, columns, context.job);
     Tabulation tabulation =
-        tabulation_for(request, problem, columns, context.job, &context.checkpoints, known);
+        tabulation_for(request, problem, columns, context.job, [&](const Task& task) {
+          if (known.size() > 0 && (request.engine.empty() || request.engine == "sequence"))
+            return make_sequence_engine(heap_rules_of(problem.game), problem.space->size(), task,
+                                        known);
+          return engine_for(request, problem, task, &context.checkpoints);
+        });
     result.engine = tabulation.engine().name();
-    remark_on_shape(tabulation, context.job);
+    remark_on_strips(tabulation, context.job);
     result.summary = write_table(tabulation, destination, context.job, &context.checkpoints);
-    result.resumed_positions = std::max(posed.resumed, tabulation.resumed_positions());
+    result.resumed_positions = std::max(requested.resumed, tabulation.resumed_positions());
   });
-  posed.discard_work();
+  requested.discard_work();
+  remark_on_obstacle(request, problem, result.engine, context.job);
   if (request.ranks != nullptr) {
     result.ranks = request.ranks->ranks();
     result.bytes_sent = total_of(request.ranks->from_each(request.ranks->bytes_sent()));
@@ -198,6 +231,10 @@ void to_json(Json& out, const SolvePlan& plan) {
                 {"memory_is_bound", plan.memory_caveat.empty()},
                 {"free_disk", or_null(plan.free_disk)}});
   if (plan.ranks) out["ranks"] = *plan.ranks;
+  for (const Forecast& offer : plan.offers) {
+    out["offers"].push_back(
+        object({{"engine", offer.engine}, {"seconds", offer.seconds}, {"memory", offer.memory}}));
+  }
 }
 
 void to_json(Json& out, const SolveResult& result) {

@@ -1,7 +1,7 @@
 // Solves every position of a space, checks the theory, and writes the table.
 #pragma once
 
-#include "solver/ranks/exchange.hpp"
+#include "solver/engines/choose.hpp"
 #include "tools/operations/request.hpp"
 
 namespace retronim {
@@ -13,7 +13,7 @@ struct SolveRequest {
   std::optional<u64> blocks;      // as in Ending
   std::optional<Columns> values;  // by default Grundy values, or remoteness if there are cycles
   Output output;
-  bool by_reference = false;  // the plain solver, and not the quickest engine
+  std::string engine;  // empty for the quickest
 
   // If set, all its ranks make the same call, with the same memory and threads. Only the result of
   // rank 0 is whole.
@@ -29,6 +29,7 @@ struct SolvePlan {
   u64 disk = 0;                  // if nothing compresses
   std::optional<u64> free_disk;  // where the table would go
   std::optional<u64> ranks;      // each of which needs that memory
+  std::vector<Forecast> offers;  // each with the memory of the whole job
   std::optional<bool> fits;      // unknown if that depends on how well it compresses
 };
 

@@ -138,19 +138,47 @@ class BlockEngine : public Engine {
   Index handed_over_ = 0;
 };
 
-}  // namespace
-}  // namespace blocks
+std::unique_ptr<Walk> walk_for(const Problem& problem, const Shape& shape) {
+  const Space& space = *problem.space;
+  const Structure& structure = problem.game->structure();
+  const auto* sorted = space.as<SortedBox>();
+  // With fewer heaps, each block would wait for the one before.
+  if (shape.parts && heaps_in_box(space) > (sorted != nullptr ? 1 : 2))
+    return sorted != nullptr ? walk_sorted_box(*shape.parts) : walk_box(*shape.parts);
+  if (shape.counts_lowered != 0) return walk_sorted_faces(*sorted, shape.counts_lowered);
+  if (shape.counts_stepped != 0) return walk_sorted_steps(*sorted, shape.counts_stepped);
+  if (const auto* coins = std::get_if<OnStrip>(&structure.moves))
+    return walk_strip(*space.as<Strip>(), *coins);
+  const auto* lanes = std::get_if<OnParts>(&structure.moves);
+  if (lanes == nullptr || structure.cycles != Cycles::None) return nullptr;
+  const PartMoves moves = lanes->moves(space);
+  return moves.sorted ? walk_sorted_box(moves) : walk_box(moves);
+}
 
 // Grundy values seldom come near their bound, and a later pass skips the blocks that are done.
-double cost_of_blocks(const blocks::Walk& walk, const Columns& columns) {
-  const blocks::Walk::Needs& needs = walk.needs();
+double cost_of_blocks(const Walk& walk, const Columns& columns) {
+  const Walk::Needs& needs = walk.needs();
   const auto bound = static_cast<double>(std::min(needs.most_options, needs.longest_game));
   const double passes = (columns.grundy ? 1 + bound / 128 : 0) + (columns.remoteness ? 1 : 0);
   return needs.cost * std::max(1.0, passes);
 }
 
+}  // namespace
+}  // namespace blocks
+
 std::unique_ptr<Engine> make_block_engine(std::shared_ptr<blocks::Walk> walk, const Task& task) {
   return std::make_unique<blocks::BlockEngine>(std::move(walk), task);
+}
+
+Offers offer_blocks(const Problem& problem, const Shape& shape, const Task& task) {
+  if (task.ending.blocks()) return kNoBlocking;
+  const std::shared_ptr<blocks::Walk> walk = blocks::walk_for(problem, shape);
+  if (!walk)
+    return "it needs several like heaps, lanes or coins, whose moves it can take side by side";
+  // A walk's cost sizes its pieces. These factors, from bench/offers.py, make it a forecast.
+  const double factor = shape.parts && shape.parts->lines == 0 && !shape.parts->sorted ? 2.2 : 1.3;
+  return Offer{seconds_on(*problem.space, factor * blocks::cost_of_blocks(*walk, task.columns)),
+               [walk, &task] { return make_block_engine(walk, task); }};
 }
 
 }  // namespace retronim

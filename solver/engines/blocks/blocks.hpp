@@ -9,7 +9,7 @@
 #pragma once
 
 #include "solver/engines/blocks/walk.hpp"
-#include "solver/engines/engine.hpp"
+#include "solver/engines/offer.hpp"
 #include "solver/spaces/sorted_box.hpp"
 #include "solver/spaces/strip.hpp"
 
@@ -29,9 +29,8 @@ std::unique_ptr<Walk> walk_sorted_steps(const SortedBox& space, u64 counts, Tuni
 
 }  // namespace blocks
 
-// In nanoseconds for each position.
-double cost_of_blocks(const blocks::Walk& walk, const Columns& columns);
-
 std::unique_ptr<Engine> make_block_engine(std::shared_ptr<blocks::Walk> walk, const Task& task);
+
+Offers offer_blocks(const Problem& problem, const Shape& shape, const Task& task);
 
 }  // namespace retronim

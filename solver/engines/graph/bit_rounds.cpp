@@ -201,9 +201,7 @@ class BitRoundEngine : public Engine {
   Index handed_over_ = 0;
 };
 
-}  // namespace
-
-// A round costs about 18 steps a word, and there are about two for each square of each part.
+// A round costs about 18 nanoseconds a word, and there are about two for each square of each part.
 double cost_of_bit_rounds(const PartMoves& moves) {
   const u64 parts = moves.states.size();
   const u64 columns = power(moves.states[0], parts / 2);
@@ -212,9 +210,22 @@ double cost_of_bit_rounds(const PartMoves& moves) {
   return moves.sorted ? cost * std::tgamma(static_cast<double>(parts + 1)) : cost;
 }
 
+}  // namespace
+
 std::unique_ptr<Engine> make_bit_round_engine(const PartMoves& moves, const Task& task) {
   assert(moves.sides == 2 && moves.states.size() > 1);
   return std::make_unique<BitRoundEngine>(moves, task);
+}
+
+Offers offer_bit_rounds(const Problem& problem, const Shape& /*shape*/, const Task& task) {
+  const Structure& structure = problem.game->structure();
+  const auto* lanes = std::get_if<OnParts>(&structure.moves);
+  if (lanes == nullptr || structure.cycles != Cycles::Some) return "it needs lanes with retreats";
+  const PartMoves moves = lanes->moves(*problem.space);
+  if (moves.states.size() < 2 || moves.states[0] < 2) return "it needs two lanes with room to move";
+  if (task.columns.grundy) return "it gives no Grundy values";
+  return Offer{seconds_on(*problem.space, cost_of_bit_rounds(moves)),
+               [moves, &task] { return make_bit_round_engine(moves, task); }};
 }
 
 }  // namespace retronim

@@ -13,13 +13,12 @@
 // sides exchanged are `turned`.
 #pragma once
 
-#include "solver/engines/engine.hpp"
+#include "solver/engines/offer.hpp"
 
 namespace retronim {
 
-// For each position of the space, in the steps of choose.cpp.
-double cost_of_bit_rounds(const PartMoves& moves);
-
 std::unique_ptr<Engine> make_bit_round_engine(const PartMoves& moves, const Task& task);
+
+Offers offer_bit_rounds(const Problem& problem, const Shape& shape, const Task& task);
 
 }  // namespace retronim

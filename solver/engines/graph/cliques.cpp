@@ -130,4 +130,13 @@ std::unique_ptr<Engine> make_clique_engine(std::unique_ptr<Cliques> cliques, con
   return std::make_unique<CliqueEngine>(std::move(cliques), task, share_above);
 }
 
+Offers offer_cliques(const Problem& problem, const Shape& /*shape*/, const Task& task) {
+  const auto* moves = std::get_if<OnCliques>(&problem.game->structure().moves);
+  if (moves == nullptr) return "it needs moves along lines that can be undone, as in Poker Nim";
+  if (task.columns.grundy) return "it gives no Grundy values";
+  return Offer{seconds_on(*problem.space, 35), [moves, &problem, &task] {
+                 return make_clique_engine(moves->cliques(*problem.space), task);
+               }};
+}
+
 }  // namespace retronim

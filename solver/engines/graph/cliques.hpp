@@ -10,7 +10,7 @@
 // are. Threads take whole components, and share one only if it is too large for that.
 #pragma once
 
-#include "solver/engines/engine.hpp"
+#include "solver/engines/offer.hpp"
 #include "solver/games/cliques.hpp"
 
 namespace retronim {
@@ -18,5 +18,7 @@ namespace retronim {
 // A component above `share_above` positions is shared; 0 leaves that to the engine.
 std::unique_ptr<Engine> make_clique_engine(std::unique_ptr<Cliques> cliques, const Task& task,
                                            u64 share_above = 0);
+
+Offers offer_cliques(const Problem& problem, const Shape& shape, const Task& task);
 
 }  // namespace retronim

@@ -138,4 +138,12 @@ std::unique_ptr<Engine> make_cycle_engine(const Space& space, std::shared_ptr<co
   return std::make_unique<CycleEngine>(space, std::move(graph), task);
 }
 
+Offers offer_cycles(const Problem& problem, const Shape& shape, const Task& task) {
+  if (problem.game->structure().cycles != Cycles::Some) return kNoUnmoves;
+  if (task.columns.grundy) return "it gives no Grundy values";
+  const Space& space = *problem.space;
+  return Offer{seconds_on(space, 60 + 12 * mean_options(problem, shape)),
+               [&] { return make_cycle_engine(space, graph_of(*problem.game, space), task); }};
+}
+
 }  // namespace retronim

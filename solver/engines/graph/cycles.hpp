@@ -11,7 +11,7 @@
 // Graph::standing.
 #pragma once
 
-#include "solver/engines/engine.hpp"
+#include "solver/engines/offer.hpp"
 #include "solver/games/graph.hpp"
 
 namespace retronim {
@@ -24,5 +24,11 @@ std::unique_ptr<Engine> make_cycle_engine(const Space& space, std::shared_ptr<co
 std::unique_ptr<Engine> make_smith_engine(const Space& space,
                                           const std::shared_ptr<const Graph>& graph,
                                           const Task& task);
+
+inline constexpr const char* kNoUnmoves = "it needs a built-in game with cycles";
+
+// For a game that is known to have cycles. The unordered engine turns to these if it finds one.
+Offers offer_cycles(const Problem& problem, const Shape& shape, const Task& task);
+Offers offer_smith(const Problem& problem, const Shape& shape, const Task& task);
 
 }  // namespace retronim

@@ -5,7 +5,7 @@
 // once about each position, and nothing is locked.
 #pragma once
 
-#include "solver/engines/engine.hpp"
+#include "solver/engines/offer.hpp"
 #include "solver/spaces/list_set.hpp"
 
 namespace retronim {
@@ -42,6 +42,6 @@ class Exploration {
 };
 
 // For a problem that an exploration gave.
-std::unique_ptr<Engine> make_reached_engine(const Problem& problem, const Task& task);
+Offers offer_reached(const Problem& problem, const Shape& shape, const Task& task);
 
 }  // namespace retronim

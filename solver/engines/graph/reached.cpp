@@ -76,9 +76,10 @@ class ReachedEngine : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> make_reached_engine(const Problem& problem, const Task& task) {
-  assert(problem.listed_moves != nullptr);
-  return std::make_unique<ReachedEngine>(problem, task);
+Offers offer_reached(const Problem& problem, const Shape& shape, const Task& task) {
+  if (problem.listed_moves == nullptr) return "it needs a game on lists";
+  return Offer{seconds_on(*problem.space, 60 + 3 * mean_options(problem, shape)),
+               [&] { return std::make_unique<ReachedEngine>(problem, task); }};
 }
 
 }  // namespace retronim

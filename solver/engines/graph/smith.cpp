@@ -141,4 +141,12 @@ std::unique_ptr<Engine> make_smith_engine(const Space& space,
   return std::make_unique<SmithEngine>(space, graph, task);
 }
 
+Offers offer_smith(const Problem& problem, const Shape& shape, const Task& task) {
+  if (problem.game->structure().cycles != Cycles::Some) return kNoUnmoves;
+  if (!task.columns.grundy) return "it is for Grundy values";
+  const Space& space = *problem.space;
+  return Offer{seconds_on(space, 150 + 40 * mean_options(problem, shape)),
+               [&] { return make_smith_engine(space, graph_of(*problem.game, space), task); }};
+}
+
 }  // namespace retronim

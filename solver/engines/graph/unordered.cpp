@@ -153,7 +153,7 @@ class UnorderedEngine : public Engine {
   }
 
   void solve_row(Index index, PositionView first, u64 count, Search& search, const Job& job) const {
-    std::array<u64, kMaxHeaps> entries;
+    std::array<u64, 2 * kMaxHeaps> entries;  // a lane has two
     const std::span position(entries.begin(), std::ranges::copy(first, entries.begin()).out);
     const auto is_open = [&](Index at) {
       return standings_[at] == Standing::Playing && load(solved_marks(), at) == 0;
@@ -214,6 +214,8 @@ class UnorderedEngine : public Engine {
       for (const Index option : options) best = std::max(best, load(likings_.data(), option));
     }
     if (task_.ending.blocks() && are_blocked(options)) best = 0;
+    // For outcomes alone, any game may count as a short one. So there is no limit to its length.
+    if (!task_.columns.remoteness && best != 0) best = L::is_p(best) ? ~0U : L::kWonWithoutMove;
     store(index, grundy, L::after(best, task_.ending));
     return true;
   }
@@ -328,6 +330,25 @@ class UnorderedEngine : public Engine {
 std::unique_ptr<Engine> make_unordered_engine(const Game& game, const Space& space,
                                               std::unique_ptr<Graph> graph, const Task& task) {
   return std::make_unique<UnorderedEngine>(game, space, std::move(graph), task);
+}
+
+Offers offer_unordered(const Problem& problem, const Shape& shape, const Task& task) {
+  const Game& game = *problem.game;
+  const Space& space = *problem.space;
+  if (game.structure().cycles == Cycles::Some) return "the game is known to have cycles";
+  if (space.varies_in_length() || problem.has_parts())
+    return "it needs positions with a fixed number of entries, and heaps that do not split";
+  const auto make = [&] {
+    if (game.structure().cycles == Cycles::None && task.columns != Columns{.outcome = true}) {
+      Position last;
+      space.unrank(space.size() - 1, last);
+      check_value_bound(most_telling(task.columns), total_of(last));
+    }
+    return make_unordered_engine(game, space, graph_of(game, space), task);
+  };
+  // In a sorted box each option is ranked afresh, unless it differs in just one heap.
+  const double per_option = space.as<Box>() != nullptr || game.heap_rules() != nullptr ? 8 : 30;
+  return Offer{seconds_on(space, 50 + per_option * mean_options(problem, shape)), make};
 }
 
 }  // namespace retronim

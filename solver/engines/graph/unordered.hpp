@@ -1,4 +1,4 @@
-// The unordered engine: moves of which nothing is known, as in a user's rule file.
+// The unordered engine: any moves at all, one option at a time. Nothing need be known of them.
 //
 // It sweeps the space upward, a box in a wavefront, which suits most games. A position with an
 // option that is not solved yet starts a depth-first search; two threads may then solve the same
@@ -8,7 +8,7 @@
 // Contract: Graph::options and list_run, in which an index may repeat, and Graph::find_standings.
 #pragma once
 
-#include "solver/engines/engine.hpp"
+#include "solver/engines/offer.hpp"
 #include "solver/games/graph.hpp"
 #include "solver/spaces/box.hpp"
 
@@ -16,5 +16,7 @@ namespace retronim {
 
 std::unique_ptr<Engine> make_unordered_engine(const Game& game, const Space& space,
                                               std::unique_ptr<Graph> graph, const Task& task);
+
+Offers offer_unordered(const Problem& problem, const Shape& shape, const Task& task);
 
 }  // namespace retronim

@@ -275,8 +275,17 @@ class FaceEngine : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> make_face_engine(const Box& box, FaceMoves moves, const Task& task) {
-  return std::make_unique<FaceEngine>(box, std::move(moves), task);
+Offers offer_faces(const Problem& problem, const Shape& shape, const Task& task) {
+  const Box* box = problem.space->as<Box>();
+  if (box == nullptr) return "it needs a whole box";
+  if (!shape.faces) return "it needs moves that lower several heaps, each by any amount";
+  if (task.ending.blocks()) return kNoBlocking;
+  const auto in_word = static_cast<double>(std::min<u64>(box->max().back() + 1, 64));
+  const double per_line = task.columns.grundy ? 10 : task.columns.remoteness ? 4 : 7 / in_word;
+  return Offer{
+      seconds_on(*box, per_line * static_cast<double>(shape.faces->size())),
+      [box, &shape, &task] { return std::make_unique<FaceEngine>(*box, *shape.faces, task); },
+      long_axes(*box) > 1};
 }
 
 }  // namespace retronim

@@ -7,12 +7,10 @@
 // Contract: the FaceMoves give exactly the options of every position.
 #pragma once
 
-#include "solver/engines/engine.hpp"
-#include "solver/games/face_moves.hpp"
-#include "solver/spaces/box.hpp"
+#include "solver/engines/offer.hpp"
 
 namespace retronim {
 
-std::unique_ptr<Engine> make_face_engine(const Box& box, FaceMoves moves, const Task& task);
+Offers offer_faces(const Problem& problem, const Shape& shape, const Task& task);
 
 }  // namespace retronim

@@ -1,5 +1,7 @@
 #include "solver/engines/lines/lines.hpp"
 
+#include <cmath>
+
 #include "solver/engines/box_tiles.hpp"
 #include "solver/engines/lines/marked_parents.hpp"
 #include "solver/engines/lines/summaries.hpp"
@@ -236,29 +238,88 @@ class LinesEngine : public SlabEngine {
   u64 planes_done_ = 0;
 };
 
+// Stands for a lines engine whose very plan would pass the memory limit.
+class Unaffordable : public Engine {
+ public:
+  explicit Unaffordable(u64 memory) : memory_(memory) {}
+
+  std::string_view name() const override { return "lines"; }
+  u64 memory() const override { return memory_; }
+  std::string_view memory_caveat() const override { return "just to list the moves"; }
+  u64 largest_possible(Column column) const override {
+    return column == Column::Outcome ? 1 : kMissing;
+  }
+  u64 positions_done() const override { return 0; }
+  void start() override { throw std::bad_alloc(); }
+  Solved advance(const Job& /*job*/) override { return {}; }
+  void checkpoint(Archive& /*archive*/) override {}
+
+ private:
+  u64 memory_;
+};
+
 }  // namespace
 }  // namespace lines
+
+std::shared_ptr<const LineGame> lines_for(const Shape& shape, PositionView max, const Task& task) {
+  if (!shape.lines) return nullptr;
+  const bool has_other_moves = shape.lines->terrain && shape.lines->terrain->has_other_moves;
+  if (has_other_moves && (task.ending.blocks() || task.columns != Columns{.outcome = true}))
+    return nullptr;
+  if (!task.ending.blocks()) return {std::shared_ptr<void>(), &*shape.lines};  // with no copy
+  const auto distinct = without_overlaps(shape.lines->moves, max);
+  if (!distinct) return nullptr;
+  const auto game = std::make_shared<LineGame>(*shape.lines);
+  game->moves = *distinct;
+  return game;
+}
 
 double cost_of_lines(const Box& box, const LineGame& game, const Task& task) {
   size_t row = 0;
   for (size_t i = 0; i < box.heaps(); ++i) row = box.max()[i] > 0 ? i : row;
   const auto in_row = [&](const Position& by) { return total_of(by) == by[row]; };
+  const bool is_one_row = long_axes(box) < 2;
+
+  // A ray is one step however long it is, but its set of Grundy values grows with it.
   double steps = 1;
+  double for_sets = 0;
   for (const LineMove& move : game.moves) {
     const u64 count = move.count_from(box.max());
-    const bool is_ray = count == LineMove{move.first, move.step, kHuge}.count_from(box.max());
+    bool is_ray = false;  // one more of its moves would leave the box
+    for (size_t i = 0; i < box.heaps(); ++i)
+      is_ray |= saturating_add(move.first[i], saturating_mul(count, move.step[i])) > box.max()[i];
     steps += is_ray && (in_row(move.first) || !in_row(move.step)) ? 1 : static_cast<double>(count);
+    if (is_ray && count > 1 && task.columns.grundy && !is_one_row)
+      for_sets += std::sqrt(static_cast<double>(std::min<u64>(count, 4096))) / 24;
   }
-  const double per_outcome = game.terrain || task.ending.blocks() ? 0.1 : 0.005;
-  const double per_position = task.columns.grundy       ? 0.6
-                              : task.columns.remoteness ? 0.3
-                                                        : per_outcome;
-  return steps * (per_position + (game.terrain ? 20 : 8) / static_cast<double>(box.max()[row] + 1));
+  const double per_bit = game.terrain || task.ending.blocks() ? 0.1 : is_one_row ? 0.04 : 0.005;
+  const double per_value = task.columns.grundy ? 0.6 : task.columns.remoteness ? 0.3 : per_bit;
+  const double per_row = game.terrain ? 25 : 12;
+
+  // In a single row, each value waits for the one before.
+  const double waiting = is_one_row && task.columns != Columns{.outcome = true} ? 8 : 0;
+  const double marking = game.terrain && game.terrain->has_other_moves ? 1 : 0;
+  return steps * (per_value + per_row / static_cast<double>(box.max()[row] + 1)) + for_sets +
+         waiting + marking;
 }
 
 std::unique_ptr<SlabEngine> make_lines_engine(const Box& box, const LineGame& game,
                                               const Task& task, LinesTuning tuning) {
   return std::make_unique<lines::LinesEngine>(box, game, task, tuning);
+}
+
+Offers offer_lines(const Problem& problem, const Shape& shape, const Task& task) {
+  const Box* box = problem.space->as<Box>();
+  if (box == nullptr) return "it needs a whole box";
+  const bool divides = long_axes(*box) > 1;
+  if (const u64 bytes = shape.bytes_to_list; bytes != 0) {
+    return Offer{seconds_on(*box, 1e-5 * static_cast<double>(bytes)),
+                 [bytes] { return std::make_unique<lines::Unaffordable>(bytes); }, divides};
+  }
+  const auto game = lines_for(shape, box->max(), task);
+  if (!game) return kNoLines;
+  return Offer{seconds_on(*box, cost_of_lines(*box, *game, task)),
+               [box, game, &task] { return make_lines_engine(*box, *game, task); }, divides};
 }
 
 }  // namespace retronim

@@ -17,7 +17,7 @@
 // and with a terrain's other moves, only outcomes are asked for.
 #pragma once
 
-#include "solver/engines/engine.hpp"
+#include "solver/engines/offer.hpp"
 #include "solver/moves/terrain.hpp"
 #include "solver/spaces/box.hpp"
 
@@ -35,10 +35,17 @@ class SlabEngine : public Engine {
   virtual u64 longest_step() const = 0;
 };
 
+// The moves of a box with those bounds, if they meet the contract for this task. Else it is null,
+// for the reason kNoLines. It must not outlive the shape.
+std::shared_ptr<const LineGame> lines_for(const Shape& shape, PositionView max, const Task& task);
+inline constexpr const char* kNoLines = "not all the moves are vectors or rays that it can follow";
+
 // In nanoseconds for each position.
 double cost_of_lines(const Box& box, const LineGame& game, const Task& task);
 
 std::unique_ptr<SlabEngine> make_lines_engine(const Box& box, const LineGame& game,
                                               const Task& task, LinesTuning tuning = {});
+
+Offers offer_lines(const Problem& problem, const Shape& shape, const Task& task);
 
 }  // namespace retronim

@@ -18,7 +18,7 @@ struct AxisOrder {
 
 struct PricedOrder {
   AxisOrder order;
-  double cost;   // as a multiple of that of the stored order
+  double cost;   // in nanoseconds for each position
   bool divides;  // among ranks: the first two axes stay, and so do the strips
 };
 
@@ -28,5 +28,7 @@ std::vector<PricedOrder> other_orders(const Box& box, const LineGame& game, cons
 std::unique_ptr<Engine> make_reordered_engine(const Box& box, const LineGame& game,
                                               const Task& task, AxisOrder order,
                                               LinesTuning tuning = {});
+
+Offers offer_reordered_lines(const Problem& problem, const Shape& shape, const Task& task);
 
 }  // namespace retronim

@@ -1,5 +1,7 @@
 #include "solver/engines/lines/sorted_view.hpp"
 
+#include "solver/engines/lines/lines.hpp"
+#include "solver/spaces/sorted_box.hpp"
 #include "solver/support/buffer.hpp"
 #include "solver/support/parallel.hpp"
 #include "solver/values/kernels.hpp"
@@ -9,11 +11,11 @@ namespace {
 
 class SortedView : public Engine {
  public:
-  SortedView(const SortedBox& space, const Task& task, BoxEngineMaker make_box_engine)
+  SortedView(const SortedBox& space, const LineGame& game, const Task& task)
       : space_(space),
         box_(std::vector<u64>(space.heaps(), space.max())),
         columns_(listed(task.columns)),
-        whole_(make_box_engine(box_, {task.ending, task.columns, task.memory / 2})) {
+        whole_(make_lines_engine(box_, game, {task.ending, task.columns, task.memory / 2})) {
     for (const Column column : columns_)
       widths_[column] = width_for(column, whole_->largest_possible(column));
   }
@@ -105,9 +107,16 @@ class SortedView : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> make_sorted_view(const SortedBox& space, const Task& task,
-                                         BoxEngineMaker make_box_engine) {
-  return std::make_unique<SortedView>(space, task, make_box_engine);
+Offers offer_sorted_view(const Problem& problem, const Shape& shape, const Task& task) {
+  const auto* sorted = problem.space->as<SortedBox>();
+  if (sorted == nullptr) return "it needs a sorted box";
+  if (sorted->unsorted_size() > kMaxPositions) return "the whole box is too large";
+  const Position max(sorted->heaps(), sorted->max());
+  const auto game = lines_for(shape, max, task);
+  if (!game) return kNoLines;
+  const Box whole(max);
+  return Offer{seconds_on(whole, cost_of_lines(whole, *game, task)),
+               [=, &task] { return std::make_unique<SortedView>(*sorted, *game, task); }};
 }
 
 }  // namespace retronim

@@ -322,18 +322,7 @@ class LayerEngine : public Engine {
   Index handed_over_ = 0;
 };
 
-}  // namespace
-
-bool suits_layers(const HeapRules& rules, const Sums& space, const Columns& columns) {
-  if (columns.remoteness || (rules.code() != nullptr && rules.code()->most_heaps() > 2))
-    return false;
-  bool all_suit = true;
-  for (u64 heap = 1; heap <= space.total(); ++heap)
-    rules.heap_options(
-        heap, [&](Parts parts) { all_suit &= total_of(parts) < heap && parts.size() <= 2; });
-  return all_suit;
-}
-
+// Grundy values take a pass each. This guesses how many there are, from the smallest sums.
 double guess_layer_passes(const Sums& space, const HeapOptions& options, Ending ending) {
   const auto values_up_to = [&](u64 total) {
     const Sums small(total);
@@ -350,9 +339,33 @@ double guess_layer_passes(const Sums& space, const HeapOptions& options, Ending 
   return values * std::pow(values / values_up_to(kTrial / 2), doublings);
 }
 
+}  // namespace
+
+bool suits_layers(const HeapRules& rules, const Sums& space, const Columns& columns) {
+  if (columns.remoteness || (rules.code() != nullptr && rules.code()->most_heaps() > 2))
+    return false;
+  bool all_suit = true;
+  for (u64 heap = 1; heap <= space.total(); ++heap)
+    rules.heap_options(
+        heap, [&](Parts parts) { all_suit &= total_of(parts) < heap && parts.size() <= 2; });
+  return all_suit;
+}
+
 std::unique_ptr<Engine> make_layer_engine(const Sums& space, const HeapOptions& options,
                                           const Task& task, LayersTuning tuning) {
   return std::make_unique<LayerEngine>(space, options, task, tuning);
+}
+
+Offers offer_layers(const Problem& problem, const Shape& /*shape*/, const Task& task) {
+  const Sums* sums = problem.space->as<Sums>();
+  const HeapRules* rules = problem.game->heap_rules();
+  if (sums == nullptr || rules == nullptr) return "it needs the sums of heaps up to a total";
+  if (!suits_layers(*rules, *sums, task.columns))
+    return "it gives no remoteness, and a move must take a counter and leave at most two heaps";
+  const double passes =
+      task.columns.grundy ? guess_layer_passes(*sums, rules->as_function(), task.ending) : 1;
+  return Offer{seconds_on(*sums, 3.2 * passes),
+               [=, &task] { return make_layer_engine(*sums, rules->as_function(), task); }, true};
 }
 
 }  // namespace retronim

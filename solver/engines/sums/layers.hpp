@@ -15,7 +15,7 @@
 // Contract: every move removes a counter, and leaves at most two heaps.
 #pragma once
 
-#include "solver/engines/engine.hpp"
+#include "solver/engines/offer.hpp"
 #include "solver/spaces/sums.hpp"
 
 namespace retronim {
@@ -28,10 +28,9 @@ struct LayersTuning {
 
 bool suits_layers(const HeapRules& rules, const Sums& space, const Columns& columns);
 
-// Grundy values take a pass each. This guesses how many there are, from the smallest sums.
-double guess_layer_passes(const Sums& space, const HeapOptions& options, Ending ending);
-
 std::unique_ptr<Engine> make_layer_engine(const Sums& space, const HeapOptions& options,
                                           const Task& task, LayersTuning tuning = {});
+
+Offers offer_layers(const Problem& problem, const Shape& shape, const Task& task);
 
 }  // namespace retronim

@@ -219,4 +219,12 @@ std::unique_ptr<Engine> make_sums_engine(const Sums& space, const HeapOptions& o
       tail_heap > 0 ? std::min(tail_heap, space.total()) : choose_tail_heap(space));
 }
 
+Offers offer_sums(const Problem& problem, const Shape& /*shape*/, const Task& task) {
+  const Sums* sums = problem.space->as<Sums>();
+  const HeapRules* rules = problem.game->heap_rules();
+  if (sums == nullptr || rules == nullptr) return "it needs the sums of heaps up to a total";
+  return Offer{seconds_on(*sums, 60),
+               [=, &task] { return make_sums_engine(*sums, rules->as_function(), task); }, true};
+}
+
 }  // namespace retronim

@@ -15,7 +15,7 @@
 // two parts or more.
 #pragma once
 
-#include "solver/engines/engine.hpp"
+#include "solver/engines/offer.hpp"
 #include "solver/games/code.hpp"
 #include "solver/spaces/sums.hpp"
 
@@ -24,5 +24,7 @@ namespace retronim {
 // `tail_heap` is the largest heap of a tail; 0 leaves the choice to the engine.
 std::unique_ptr<Engine> make_sums_engine(const Sums& space, const HeapOptions& options,
                                          const Task& task, u64 tail_heap = 0);
+
+Offers offer_sums(const Problem& problem, const Shape& shape, const Task& task);
 
 }  // namespace retronim

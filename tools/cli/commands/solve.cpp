@@ -21,6 +21,15 @@ std::vector<Option> after_space_options(const std::vector<Option>& others) {
   return options;
 }
 
+std::string engine_from(const Arguments& arguments) {
+  std::string name = lower_case(arguments.text("engine").value_or("auto"));
+  if (name == "auto") return "";
+  const std::vector<std::string> names = engine_names();
+  if (std::ranges::count(names, name) > 0) return name;
+  throw UsageError("--engine: {} is neither auto nor an engine that --dry-run can list{}",
+                   quote(name), suggestion(name, names));
+}
+
 SolveRequest request_from(const Arguments& arguments, const Session& session) {
   const std::vector<std::string>& words = arguments.operands();
   if (words.size() > 1 && try_parse_number(split(words[1], ',')[0])) {
@@ -40,17 +49,24 @@ SolveRequest request_from(const Arguments& arguments, const Session& session) {
           [&](Field field, bool& flag) { flag = arguments.has(field.name); },
           [&](Field field, std::optional<u64>& number) { number = arguments.number(field.name); },
           [&](Field field, Position& list) { list = arguments.numbers(field.name); }});
-  const std::string engine = lower_case(arguments.text("engine").value_or("auto"));
-  if (engine != "auto" && engine != "reference")
-    throw UsageError("--engine: {} is neither auto nor reference", quote(engine));
   return {game,
           space,
           play_from(arguments),
           arguments.number("block"),
           columns_from(arguments),
           output_from(arguments),
-          engine == "reference",
+          engine_from(arguments),
           session.ranks};
+}
+
+std::string offers_text(std::span<const Forecast> offers) {
+  std::string text;
+  for (const Forecast& offer : offers) {
+    text += fact(text.empty() ? "offers" : "",
+                 fmt::format("{:<16} about {} of one core, and {}", offer.engine,
+                             format_duration(offer.seconds), format_bytes(offer.memory)));
+  }
+  return text;
 }
 
 std::string plan_text(const SolvePlan& plan, u64 limit) {
@@ -72,7 +88,7 @@ std::string plan_text(const SolvePlan& plan, u64 limit) {
                           plan.memory <= limit ? "within" : "ABOVE", format_bytes(limit))) +
          fact("disk", fmt::format("at most {} while it is written, and half that after",
                                   format_bytes(plan.disk))) +
-         fact("free disk", free);
+         fact("free disk", free) + offers_text(plan.offers);
 }
 
 std::string result_text(const SolveResult& result, const std::string& path) {
@@ -102,33 +118,36 @@ Exit run_solve(const Arguments& arguments, Session& session) {
 }  // namespace
 
 Command solve_command() {
-  return {.name = "solve",
-          .operands = "GAME",
-          .summary = "solve every position of a space, check the theory, and write the table",
-          .details =
-              "Solves every position of a space from the moves alone, then holds each value "
-              "against the game's theorem. `retronim games` lists the games.",
-          .options = after_space_options(
-              {kMisereOption,
-               kBlockOption,
-               kSetOption,
-               {"values", "V[,V..]",
-                "any of outcome, grundy and remoteness (default: grundy, or remoteness in a game "
-                "with cycles); outcomes are "
-                "always stored, and alone they are by far the fastest"},
-               {"output", "FILE", "write the table to FILE; without it, none is kept", 'o'},
-               kForceOption,
-               kExtendOption,
-               kCheckpointOption,
-               {"engine", "auto|reference",
-                "reference is the plain, slow solver that the others are tested against"},
-               {"dry-run", "", "only show the engine, positions, memory and disk that it needs"}}),
-          .examples = {"nim --heaps 3 --max 255 -o nim.h5",
-                       "sub:1,3,4 --max 40,50 --misere --values grundy,remoteness -o sub.h5",
-                       "kayles --total 30 --misere -o kayles.h5",
-                       "poker --heaps 3 --total 20 --sorted -o poker.h5",
-                       "wythoff --max 2^20 --values outcome --dry-run"},
-          .run = run_solve};
+  return {
+      .name = "solve",
+      .operands = "GAME",
+      .summary = "solve every position of a space, check the theory, and write the table",
+      .details =
+          "Solves every position of a space from the moves alone, then holds each value "
+          "against the game's theorem. `retronim games` lists the games.",
+      .options = after_space_options(
+          {kMisereOption,
+           kBlockOption,
+           kSetOption,
+           {"values", "V[,V..]",
+            "any of outcome, grundy and remoteness (default: grundy, or remoteness in a game "
+            "with cycles); outcomes are "
+            "always stored, and alone they are by far the fastest"},
+           {"output", "FILE", "write the table to FILE; without it, none is kept", 'o'},
+           kForceOption,
+           kExtendOption,
+           kCheckpointOption,
+           {"engine", "NAME",
+            "any that --dry-run lists (default: auto, the quickest that fits); reference is "
+            "the plain, slow solver that the others are tested against"},
+           {"dry-run", "",
+            "only show the positions, memory and disk that it needs, and each engine's offer"}}),
+      .examples = {"nim --heaps 3 --max 255 -o nim.h5",
+                   "sub:1,3,4 --max 40,50 --misere --values grundy,remoteness -o sub.h5",
+                   "kayles --total 30 --misere -o kayles.h5",
+                   "poker --heaps 3 --total 20 --sorted -o poker.h5",
+                   "wythoff --max 2^20 --values outcome --dry-run"},
+      .run = run_solve};
 }
 
 }  // namespace retronim

@@ -1,4 +1,5 @@
-#include "solver/engines/engine.hpp"
+#include "solver/engines/task.hpp"
+
 #include "solver/support/text.hpp"
 
 namespace retronim {
