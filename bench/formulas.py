@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
-"""Times `check --up-to dihedral` of a long formula on one thread, beside NumPy: formulas.py BUILD"""
+"""Times a long formula under `check --up-to` on one thread, beside NumPy: formulas.py BUILD"""
 import itertools
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -44,8 +45,9 @@ def main(build: Path, table: str) -> None:
         subprocess.run([build / "retronim", *words], check=True, capture_output=True)
 
     retronim("solve", "circular:4", "--heaps=7", f"--max={MAX}", "--values=outcome", "-o", table)
-    jobs = {
-        "retronim": lambda: retronim("check", table, "--threads=1", "--up-to=dihedral", "--p", FORMULA),
+    jobs: dict[str, Callable[[], object]] = {
+        "retronim": lambda: retronim("check", table, "--threads=1", "--up-to=dihedral",
+                                     "--p", FORMULA),
         "NumPy, int8": lambda: count_with_numpy(np.int8),
         "NumPy, int64": lambda: count_with_numpy(np.int64)}
     seconds: dict[str, list[float]] = {name: [] for name in jobs}

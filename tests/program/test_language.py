@@ -84,7 +84,8 @@ def test_random_formulas_on_vectors_and_in_lua(seed):
     "any(floor_phi(n) == b for n if floor_phi(n) <= b)", "any(n == b for n if a - 2 * n >= 0)",
     "any(pow(2, k) == b for k if pow(2, k) <= b)", "any(n == 9 for n if n < a or n // 2 < b)",
     "any((n + 1) * (n + 2) == b for n if (n + 1) * (n + 2) <= b)",
-    "all(any(j + i == b for j if j <= b) for i if i <= a)", "any(n > 3 for n if b > 0 and n <= a // b)"])
+    "all(any(j + i == b for j if j <= b) for i if i <= a)",
+    "any(n > 3 for n if b > 0 and n <= a // b)"])
 def test_quantifiers(text):
     solve("nim --max 12,20")
     text_in_python = text.replace("b > 0 and n <= a // b", "b > 0 and n * b <= a")
@@ -112,7 +113,8 @@ def test_spellings(where, count):
 
 
 @pytest.mark.parametrize("text, naming", [
-    ("!xor(a, b)", "'not'"), ("a % 2 ? true : false", "X if CONDITION else Y"), ("a & b == 0", "band"),
+    ("!xor(a, b)", "'not'"), ("a % 2 ? true : false", "X if CONDITION else Y"),
+    ("a & b == 0", "band"),
     ("a ~ b == 0", "xor"), ("a << 1 == b", "pow(2, n)"), ("(1 if a else 0) == 1", "compare it"),
     ("any(n == a for n)", "nothing bounds n"), ("any(n == a for n if n >= b)", "nothing bounds n"),
     ("any(n for n if n < a)", "condition"), ("max(n for n if n < a) == 0", "any(C for"),
@@ -146,7 +148,8 @@ def test_files_mean_the_same_to_check_and_prove():
 
 @pytest.mark.parametrize("symmetry, orders", [
     ("rotation", [(0, 1, 2, 3), (1, 2, 3, 0), (2, 3, 0, 1), (3, 0, 1, 2)]),
-    ("dihedral", [tuple((turn + way * i) % 4 for i in range(4)) for turn in range(4) for way in (1, -1)]),
+    ("dihedral", [tuple((turn + way * i) % 4 for i in range(4))
+                  for turn in range(4) for way in (1, -1)]),
     ("permutation", list(itertools.permutations(range(4))))])
 def test_up_to(symmetry, orders):
     solve("nim --heaps 4 --max 4")
@@ -172,13 +175,15 @@ def test_a_claim_up_to_symmetry_is_proved():
 def test_random_claims_are_refuted_or_proved_as_they_deserve():
     texts = Texts(3, ["a", "b"], is_linear=True)
     for _ in range(20):
-        first, second = texts.condition(1), texts.fill(["min(T, T, T) S max(T, T)", "T S min(pos)"], 1)
+        first = texts.condition(1)
+        second = texts.fill(["min(T, T, T) S max(T, T)", "T S min(pos)"], 1)
         text = f"{first} and {second}"
         holds = meaning(text)
         listed = " or ".join(f"pos == {{{a}, {b}}}" for a, b in BOX if a < 5 > b and holds(a, b))
         declare([], f'valid = "a < 5 and b < 5", won = "not ({listed or "false"})"')
         assert one(f"prove r.lua --p '{text}'")["status"] == "proved", text
-        assert one(f"prove r.lua --p '({text}) != (pos == {{3, 2}})'", status=1)["status"] == "refuted"
+        spoilt = f"({text}) != (pos == {{3, 2}})"
+        assert one(f"prove r.lua --p '{spoilt}'", status=1)["status"] == "refuted"
 
 
 @pytest.mark.parametrize("is_linear", [True, False])
@@ -202,7 +207,8 @@ def test_a_condition_may_use_the_globals_of_its_file():
              "return n > 1 end "
     expected = solve("sub:primes --max 30,30")["digest"]
     declare(["a - k, b for k if is_prime(k)",
-             "a, b - end for end if end >= 2 and all(end % d != 0 for d if 2 <= d < end)"], "", primes)
+             "a, b - end for end if end >= 2 and all(end % d != 0 for d if 2 <= d < end)"],
+            "", primes)
     assert solve("r.lua --max 30")["digest"] == expected and one("verify t.h5 --plain")["ok"]
     assert "is_prime(..)" in refusal("prove r.lua")
     declare(["a - k, b for k if k >= 1 and band(k, b)"], "", "function band(k) return k < 3 end")
@@ -217,7 +223,8 @@ def test_a_condition_may_use_the_globals_of_its_file():
 
 def test_what_a_move_does_not_need_may_be_too_large():
     declare(["a - k, b for k if k >= 1 and (k > 5 or pow(2, k) > 0)"])
-    assert solve("r.lua --max 99,1")["digest"] == solve("r.lua --max 99,1 --engine reference")["digest"]
+    digest = solve("r.lua --max 99,1")["digest"]
+    assert solve("r.lua --max 99,1 --engine reference")["digest"] == digest
     assert kept("outcome == 'P'") == [(0, 0), (0, 1)]
     declare(["a - k, b for k if k >= 1 and (k < 70 or pow(2, k) > 0)"])
     assert "too large" in refusal("solve r.lua --max 99,1")
