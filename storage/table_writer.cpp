@@ -1,5 +1,6 @@
 #include "storage/table_writer.hpp"
 
+#include "solver/engines/choose.hpp"
 #include "solver/spaces/reached.hpp"
 #include "solver/support/text.hpp"
 #include "storage/followers.hpp"
@@ -103,7 +104,7 @@ std::unique_ptr<Engine> engine_to_resume(const Problem& problem, const Task& tas
   // Planning every engine would slow the small jobs of a sweep, which have no file to tell by.
   const bool is_likely = path.empty() ? exchange.ranks() > 1 : file_exists(path + ".checkpoint");
   if (!exchange.broadcast(is_likely)) return nullptr;
-  return find_engine(problem, task, [&](const Engine& engine) {
+  return Choice(problem, task).take({}, [&](const Engine& engine) {
     return exchange.broadcast(
         exchange.leads() &&
         Checkpoint(description(problem, task.columns, engine), path, policy, Job()).is_waiting());

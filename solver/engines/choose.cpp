@@ -141,9 +141,4 @@ std::unique_ptr<Engine> choose_engine(const Problem& problem, const Task& task) 
   return Choice(problem, task).take();
 }
 
-std::unique_ptr<Engine> find_engine(const Problem& problem, const Task& task,
-                                    Choice::Filter is_wanted) {
-  return Choice(problem, task).take({}, is_wanted);
-}
-
 }  // namespace retronim

@@ -61,7 +61,5 @@ class Engine {
 
 // Short for Choice::take, in choose.hpp. The problem's game and space must outlive the engine.
 std::unique_ptr<Engine> choose_engine(const Problem& problem, const Task& task);
-std::unique_ptr<Engine> find_engine(const Problem& problem, const Task& task,
-                                    FunctionRef<bool(const Engine&)> is_wanted);
 
 }  // namespace retronim

@@ -30,8 +30,6 @@ class HeapGraph : public Graph {
     }
   }
 
-  u64 most_options() const override { return highest_tier(); }
-
  private:
   HeapRules rules_;
   const SortedBox* sorted_;
@@ -112,13 +110,6 @@ Position Graph::position_at(Index index) const {
   Position position;
   space_.unrank(index, position);
   return position;
-}
-
-// Right where the last position has the largest total, as in boxes.
-u64 Graph::highest_tier() const {
-  Position last;
-  space_.unrank(space_.size() - 1, last);
-  return tier(last);
 }
 
 }  // namespace retronim

@@ -58,12 +58,6 @@ class Graph {
   // For messages.
   virtual Position position_at(Index index) const;
 
-  // In a game without cycles, every move lowers the tier. Neither it nor the number of options may
-  // pass the bounds.
-  virtual u64 tier(PositionView position) const { return total_of(position); }
-  virtual u64 highest_tier() const;
-  virtual u64 most_options() const { return space_.size(); }
-
  protected:
   static void drop_repeats(std::vector<Index>& indices);
 

@@ -36,11 +36,6 @@ class NorthcottGraph : public Graph {
     return count;
   }
 
-  // The squares between the soldiers.
-  u64 tier(PositionView position) const override { return highest_tier() - total_of(position); }
-  u64 highest_tier() const override { return lanes_ * room_; }
-  u64 most_options() const override { return lanes_ * room_; }
-
  private:
   // Turns the board, then moves one soldier: the second of a lane for a move, else the first.
   template <bool kForward>

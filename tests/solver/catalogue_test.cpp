@@ -98,7 +98,7 @@ TEST_P(EveryGame, RankingAndUnrankingAreInverse) {
   });
 }
 
-TEST_P(EveryGame, MovesAgreeWithUnmovesOrLowerTheTier) {
+TEST_P(EveryGame, TheQuickGraphHasTheOptionsAndTheirUnmoves) {
   for_each_space([](const Problem& problem) {
     const Space& space = *problem.space;
     if (space.as<Sums>() != nullptr) return;  // only the sums engine takes those
@@ -107,20 +107,12 @@ TEST_P(EveryGame, MovesAgreeWithUnmovesOrLowerTheTier) {
     std::vector<std::vector<Index>> parents(space.size());
     std::vector<Index> expected;
     std::vector<Index> found;
-    Position option;
     space.for_each(0, space.size(), [&](Index index, PositionView position) {
       plain.options(index, position, expected);
       fast->options(index, position, found);
       ASSERT_EQ(sorted(found), expected) << format_position(position);
       ASSERT_EQ(fast->count_options(index, position, found), expected.size());
       for (const Index child : expected) parents[child].push_back(index);
-      if (has_cycles(problem)) return;
-      ASSERT_LE(expected.size(), fast->most_options());
-      ASSERT_LE(fast->tier(position), fast->highest_tier());
-      for (const Index child : expected) {
-        space.unrank(child, option);
-        ASSERT_LT(fast->tier(option), fast->tier(position));
-      }
     });
     if (!has_cycles(problem)) return;
     space.for_each(0, space.size(), [&](Index index, PositionView position) {
