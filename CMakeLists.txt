@@ -64,10 +64,10 @@ function(group_by_folder target)
   endforeach()
 endfunction()
 
-# A layer is a library of the sources in the current folder. It sees its own headers, through a link
-# in the build tree, and those of the layers that it links. So an #include that points the wrong
+# Makes a library of the sources in the current folder. It sees its own headers, through a link
+# in the build tree, and those of the libraries that it links. So an #include that points the wrong
 # way does not compile.
-function(add_layer name)
+function(add_folder_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(retronim_${name} STATIC ${sources})

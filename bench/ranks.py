@@ -24,8 +24,8 @@ DISK = 2e9
 
 class Job(NamedTuple):
     line: str
-    most_strips: int = 0  # 0 for sums
-    stages: int = 0  # the most parts into which its pipeline can cut a strip
+    most_subdomains: int = 0  # 0 for sums
+    stages: int = 0  # the most parts into which its pipeline can cut a subdomain
 
 
 JOBS = [
@@ -64,9 +64,9 @@ def modelled(job: Job, alone: Run, sent: float, nodes: int) -> str:
     """The speed-up over one node, without and with the file."""
     solving = alone.seconds / alone.positions / NODE_SPEED_UP
     working, shared = nodes, solving / nodes
-    if job.most_strips:
-        working = min(nodes, job.most_strips)
-        widest = math.ceil(job.most_strips / working) / job.most_strips
+    if job.most_subdomains:
+        working = min(nodes, job.most_subdomains)
+        widest = math.ceil(job.most_subdomains / working) / job.most_subdomains
         shared = solving * widest * (1 + max(1 / 32, (working - 1) / job.stages))
     shared = max(shared, sent / working / LINK)
     writing = alone.stored / DISK
@@ -87,7 +87,7 @@ def main() -> None:
         print(f"| `{job.line}` | {alone.seconds:.1f} s | {gain:.2f}x | {alone.memory} MiB | "
               f"{four.memory} MiB | {two.sent:.2g} | {four.sent:.2g} | {sixteen.sent:.2g} |",
               flush=True)
-        working = min(256, job.most_strips or 256)
+        working = min(256, job.most_subdomains or 256)
         far = sixteen.sent + (sixteen.sent - four.sent) / 12 * (working - 16)
         model.append(f"| `{job.line}` | {modelled(job, alone, sixteen.sent, 16)} | "
                      f"{modelled(job, alone, far, 256)} |")

@@ -6,7 +6,7 @@ pkg_check_modules(HWY REQUIRED IMPORTED_TARGET libhwy>=1.0)
 pkg_check_modules(LUAJIT REQUIRED IMPORTED_TARGET luajit>=2.1)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash>=0.8)
 
-add_layer(solver)
+add_folder_library(solver)
 target_link_libraries(retronim_solver PUBLIC fmt::fmt PRIVATE Boost::headers TBB::tbb PkgConfig::HWY
                       PkgConfig::LUAJIT PkgConfig::XXHASH)
 target_compile_definitions(retronim_solver PUBLIC RETRONIM_VERSION="${PROJECT_VERSION}")

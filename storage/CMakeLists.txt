@@ -13,7 +13,7 @@ foreach(library IN LISTS HDF5_CXX_LIBRARIES)
   list(APPEND hdf5_archives ${archive})
 endforeach()
 
-add_layer(storage)
+add_folder_library(storage)
 target_include_directories(retronim_storage SYSTEM PRIVATE ${HDF5_CXX_INCLUDE_DIRS})
 target_link_libraries(retronim_storage PUBLIC retronim_solver
                       PRIVATE PkgConfig::DEFLATE nlohmann_json::nlohmann_json)

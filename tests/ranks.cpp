@@ -3,7 +3,7 @@
 #include <list>
 #include <thread>
 
-#include "solver/ranks/strips.hpp"
+#include "solver/ranks/subdomains.hpp"
 #include "solver/support/parallel.hpp"
 
 namespace retronim {
@@ -24,8 +24,9 @@ class ThreadExchange : public Exchange {
 void check_step(const Engine& engine, const Solved& step, Index from, const Task& task,
                 const std::vector<Value>& expected) {
   if (from >= step.end) return;
-  const Strips* strips = engine.strips();
-  const Share own = strips != nullptr ? strips->share(task.exchange->rank()) : Share{1, 0, 1};
+  const Subdomains* subdomains = engine.subdomains();
+  const Share own =
+      subdomains != nullptr ? subdomains->share(task.exchange->rank()) : Share{1, 0, 1};
   own.for_each_run(saturating_sub(from, task.overlap), step.end, [&](Index first, u64 count) {
     const std::string difference = compare_values(step.read, first, count, task.columns, expected);
     if (!difference.empty()) throw Error("{}", difference);

@@ -13,7 +13,7 @@ Explained analyze(const std::shared_ptr<const Game>& game, Question question,
     if (entry > kLargestHeap) reject_position(*game, question.position, "an entry is above 2^63");
   }
   game->tidy(question.position);
-  const auto [around, reachable, remark] = game->around(question);
+  const auto [around, reachable, remark] = game->bound_subgame(question);
   if (question.squares && (!around.squares || *around.squares > *question.squares)) {
     throw UsageError("--squares {} does not go with this position of {}", *question.squares,
                      game->name());

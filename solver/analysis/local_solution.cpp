@@ -16,16 +16,16 @@ namespace {
 // Past this, a position is a job for `solve`.
 constexpr u64 kMostSolved = u64{1} << 33;
 constexpr u64 kSearchCost = 200;
-constexpr u64 kMostSearched = Surroundings::kMostSearched;
+constexpr u64 kMostSearched = SubgameBounds::kMostSearched;
 
 // The values of some positions, and how many had to be solved for them.
-struct Solution {
+struct LocalValues {
   std::vector<Value> values;
   u64 solved = 0;
 };
 
-Solution by_engine(const Problem& problem, const Task& task, std::span<const Index> indices,
-                   const Job& job) {
+LocalValues by_engine(const Problem& problem, const Task& task, std::span<const Index> indices,
+                      const Job& job) {
   const Columns& columns = task.columns;
   const Space& space = *problem.space;
   const auto engine = choose_engine(problem, task);
@@ -33,7 +33,7 @@ Solution by_engine(const Problem& problem, const Task& task, std::span<const Ind
               fmt::format("solving {} positions", format_count(space.size())));
   engine->start();
 
-  Solution solution{std::vector<Value>(indices.size()), space.size()};
+  LocalValues solution{std::vector<Value>(indices.size()), space.size()};
   Block block;
   for (Index from = 0; from < space.size();) {
     const Solved step = engine->advance(job);
@@ -57,8 +57,8 @@ struct PositionHash {
   }
 };
 
-Solution by_search(const Game& game, const SpaceRequest& around, Play play,
-                   std::span<const Position> positions, const Job& job) {
+LocalValues by_search(const Game& game, const SpaceRequest& around, Play play,
+                      std::span<const Position> positions, const Job& job) {
   std::unordered_map<Position, Value, PositionHash> known;
   std::vector<Position> stack(positions.begin(), positions.end());
   OptionValues options;
@@ -84,7 +84,7 @@ Solution by_search(const Game& game, const SpaceRequest& around, Play play,
     }
     if (stack.size() == height) stack.pop_back();
   }
-  Solution solution{{}, known.size()};
+  LocalValues solution{{}, known.size()};
   for (const Position& position : positions) solution.values.push_back(known.at(position));
   return solution;
 }
@@ -103,7 +103,7 @@ std::vector<Position> with_options(const Game& game, const SpaceRequest& around,
   return all;
 }
 
-Explained explained(std::span<const Position> positions, const Solution& solution,
+Explained explained(std::span<const Position> positions, const LocalValues& solution,
                     const Columns& columns, std::optional<u64> beside) {
   Answer answer =
       answer_with(positions[0], solution.values[0], std::span(solution.values).subspan(1), columns);
@@ -126,7 +126,7 @@ Explained explained(std::span<const Position> positions, const Solution& solutio
 Explained solve_around(const std::shared_ptr<const Game>& game, const Question& question,
                        const Task& task, const Job& job) {
   const Columns& columns = task.columns;
-  const auto [around, reachable, remark] = game->around(question);
+  const auto [around, reachable, remark] = game->bound_subgame(question);
   const std::string subject = quote(format_position(question.position));
   Problem problem{game, nullptr, question.play, question.blocks};
   try {

@@ -13,7 +13,7 @@
 
 namespace retronim {
 
-class Strips;
+class Subdomains;
 
 // The result of a step: the positions below `end` now have their values. `read` serves those that
 // this step added and the Task::overlap before them, and stays valid during the next step.
@@ -40,8 +40,8 @@ class Engine {
   // An upper bound on a column's values; kMissing if some position may lack one.
   virtual u64 largest_possible(Column column) const = 0;
 
-  // If a rank can read only the values of its own strip, and not all.
-  virtual const Strips* strips() const { return nullptr; }
+  // If a rank can read only the values of its own subdomain, and not all.
+  virtual const Subdomains* subdomains() const { return nullptr; }
 
   // Allocates. Called once, before anything below.
   virtual void start() = 0;

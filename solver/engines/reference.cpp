@@ -62,18 +62,18 @@ class Reference : public Engine {
   enum class Mark : u8 { New, OnPath, Known };
 
   // Calls `visit(parts)` for each option.
-  Standing for_each_option(Index index, const auto& visit) {
+  PositionStatus for_each_option(Index index, const auto& visit) {
     space_.unrank(index, position_);
-    const Standing standing = game_.standing(position_);
-    if (standing == Standing::Absent) return standing;
+    const PositionStatus status = game_.status(position_);
+    if (status == PositionStatus::Absent) return status;
     options_.for_each(position_, [&](std::span<const Index> parts) {
-      if (game_.structure().standing) {
+      if (game_.structure().status) {
         space_.unrank(parts[0], option_);
         if (!game_.includes(option_)) reject_move(game_, space_, position_, parts[0]);
       }
       visit(parts);
     });
-    return standing;
+    return status;
   }
 
   // It keeps its own stack, since a game can be very long. Returns how many options it looked at.
@@ -88,7 +88,7 @@ class Reference : public Engine {
         continue;
       }
       marks_[index] = Mark::OnPath;
-      const Standing standing = for_each_option(index, [&](std::span<const Index> parts) {
+      const PositionStatus status = for_each_option(index, [&](std::span<const Index> parts) {
         for (const Index part : parts) {
           backward_ |= marks_[part] == Mark::OnPath;
           if (marks_[part] == Mark::New) stack_.push_back(part);
@@ -96,14 +96,14 @@ class Reference : public Engine {
         gathered_.add(value_of_option(parts, ending_, [&](Index part) { return values_[part]; }));
         ++work;
       });
-      const Value value = gathered_.value(ending_.at(standing));
+      const Value value = gathered_.value(ending_.at(status));
       if (backward_) check_cycle(game_, task_, has_parts_, position_);
       if (backward_) break;
       if (stack_.back() != index) {
         job.reserve(memory() + 16 * stack_.size(), "the search");
         continue;
       }
-      values_[index] = standing == Standing::Absent ? Value{Outcome::NotAPosition} : value;
+      values_[index] = status == PositionStatus::Absent ? Value{Outcome::NotAPosition} : value;
       marks_[index] = Mark::Known;
     }
     return work;
@@ -119,12 +119,12 @@ class Reference : public Engine {
     for (u64 index = 0, moves = 0; index < ended; moves += options[index++].size()) {
       job.throw_if_stopped();
       job.reserve(memory() + 32 * moves, "the reference solver, which stores every move,");
-      const Standing standing = for_each_option(index, [&](std::span<const Index> parts) {
+      const PositionStatus status = for_each_option(index, [&](std::span<const Index> parts) {
         options[index].push_back(parts.empty() ? ended : parts[0]);
       });
-      const Ending ending = ending_.at(standing);
+      const Ending ending = ending_.at(status);
       if (options[index].empty()) values[index] = {ending.outcome(), ending.grundy(), 0};
-      if (standing == Standing::Absent) values[index] = {Outcome::NotAPosition};
+      if (status == PositionStatus::Absent) values[index] = {Outcome::NotAPosition};
     }
     find_outcomes(options, values, job);
     while (task_.columns.grundy && add_smith_values(options, values, job)) {

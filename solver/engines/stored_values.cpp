@@ -10,7 +10,7 @@ StoredValues::StoredValues(u64 size, const Columns& columns, u64 most_options, u
       largest_{1, std::max<u64>(1, std::min(most_options, longest_game + 1)), longest_game} {
   for (const Column column : listed(columns)) check_value_bound(column, largest_[column]);
   if (columns.grundy) widths_.grundy = width_for(Column::Grundy, largest_.grundy);
-  if (columns.remoteness) widths_.remoteness = longest_game <= Liking<u16>::kLongestGame ? 16 : 32;
+  if (columns.remoteness) widths_.remoteness = longest_game <= Score<u16>::kLongestGame ? 16 : 32;
   if (!columns.grundy && !columns.remoteness) widths_.outcome = pack_outcomes ? 1 : 8;
 }
 
@@ -30,7 +30,7 @@ void StoredValues::read(Column column, Index first, u64 count, Values& out) cons
     pack_matches<u8>(array<u8>(column) + first, count, 1, 1, out);
   } else if (column == Column::Remoteness || widths_.grundy == 0) {
     with_type_of_width(widths_.remoteness, [&]<class T>(T) {
-      Liking<T>::read(array<T>(Column::Remoteness) + first, count, column, out);
+      Score<T>::read(array<T>(Column::Remoteness) + first, count, column, out);
     });
   } else {
     with_type_of_width(widths_.grundy, [&]<class T>(T) {
@@ -45,7 +45,7 @@ Solved StoredValues::solved_below(Index end) const {
           }};
 }
 
-void StoredValues::list_bits(Extent positions, BitRanges& ranges) const {
+void StoredValues::list_bits(IndexRange positions, BitRanges& ranges) const {
   for (const Column column : kColumns) {
     if (widths_[column] == 0) continue;
     ranges.push_back(

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "solver/engines/engine.hpp"
-#include "solver/engines/liking.hpp"
+#include "solver/engines/score.hpp"
 #include "solver/ranks/transfer.hpp"
 #include "solver/support/buffer.hpp"
 
@@ -22,7 +22,7 @@ class StoredValues {
   u64 largest_possible(Column column) const { return largest_[column]; }
   void allocate();
 
-  // In bits; 0 if there is no such array. The remoteness array holds likings.
+  // In bits; 0 if there is no such array. The remoteness array holds scores.
   unsigned width(Column column) const { return widths_[column]; }
 
   template <class T>
@@ -31,23 +31,23 @@ class StoredValues {
   }
 
   // Stores whichever of these it has an array for. Outcomes must not be packed.
-  void set(Index index, u32 grundy, u32 liking) const {
+  void set(Index index, u32 grundy, u32 score) const {
     assert(index < size_ && widths_.outcome != 1);
     const auto put = [&](Column column, u32 value) {
       if (widths_[column] == 0) return;
       with_type_of_width(widths_[column],
                          [&]<class T>(T) { array<T>(column)[index] = static_cast<T>(value); });
     };
-    put(Column::Outcome, Liking<u32>::is_p(liking) ? 1 : 0);
+    put(Column::Outcome, Score<u32>::is_p(score) ? 1 : 0);
     put(Column::Grundy, grundy);
-    put(Column::Remoteness, liking);  // a narrower liking is the low bits of a wider one
+    put(Column::Remoteness, score);  // a narrower score is the low bits of a wider one
   }
 
   void read(Column column, Index first, u64 count, Values& out) const;
   Solved solved_below(Index end) const;
 
   // Adds the bits that hold some positions' values, one range for each array.
-  void list_bits(Extent positions, BitRanges& ranges) const;
+  void list_bits(IndexRange positions, BitRanges& ranges) const;
 
   // Of the positions below `end`.
   void checkpoint(Archive& archive, Index end);

@@ -5,7 +5,7 @@
 namespace retronim {
 
 void check_value_bound(Column column, u64 largest) {
-  if (largest <= (u64{1} << 31) - 4) return;  // a liking needs a spare bit
+  if (largest <= (u64{1} << 31) - 4) return;  // a score needs a spare bit
   throw UsageError(
       "{} could reach 2^31 in this space, which is the limit; --values outcome has none",
       name_of(column));

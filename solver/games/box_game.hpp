@@ -13,7 +13,7 @@ class BoxGame : public Game {
       : Game(std::move(name), {OnCases{{}, std::move(cases)}}) {}
 
   std::unique_ptr<Space> space(const SpaceRequest& request) const override;
-  Surroundings around(const Question& question) const override;
+  SubgameBounds bound_subgame(const Question& question) const override;
 
  protected:
   // If the game does not fix the number of heaps, the user must give it.

@@ -35,7 +35,7 @@ class Coins : public Game {
   }
 
   // Coin i has only as many places as it has empty squares before it, and the pocket.
-  Surroundings around(const Question& question) const override {
+  SubgameBounds bound_subgame(const Question& question) const override {
     const Position coins = ascending(question.position);
     reject_position(*this, question.position, Strip::stacking_objection(coins));
     u64 count = 1;

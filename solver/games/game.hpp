@@ -23,8 +23,8 @@ struct Question {
   std::optional<u64> beside;
 };
 
-// Where play can lead from a position.
-struct Surroundings {
+// Bounds on where play can lead from a position.
+struct SubgameBounds {
   // A search takes far longer on each position than an engine, so it is for no more than these.
   static constexpr u64 kMostSearched = u64{1} << 26;
 
@@ -57,7 +57,7 @@ class Game {
   virtual Definition as_written(const SpaceRequest& /*space*/) const { return {}; }
 
   // Throws a UsageError if the question has no position of this game.
-  virtual Surroundings around(const Question& question) const = 0;
+  virtual SubgameBounds bound_subgame(const Question& question) const = 0;
 
   // Rewrites a position the way that it is shown when there is no table.
   virtual void tidy(Position& /*position*/) const {}
@@ -74,10 +74,10 @@ class Game {
   // Null unless a position is a list. Such a game has neither space() nor options().
   const ListRules* list_rules() const { return std::get_if<ListRules>(&structure_.moves); }
 
-  Standing standing(PositionView position) const {
-    return structure_.standing ? structure_.standing(position) : Standing::Playing;
+  PositionStatus status(PositionView position) const {
+    return structure_.status ? structure_.status(position) : PositionStatus::Playing;
   }
-  bool includes(PositionView position) const { return standing(position) != Standing::Absent; }
+  bool includes(PositionView position) const { return status(position) != PositionStatus::Absent; }
 
   // All that defines it, for telling one job from another.
   std::string identity() const;

@@ -100,7 +100,7 @@ void Graph::parents(Index /*index*/, PositionView /*position*/, std::vector<Inde
   throw std::logic_error(game_.name() + " gives no un-moves");
 }
 
-void Graph::list_run(Index index, PositionView position, u64 /*count*/, const u32* /*likings*/,
+void Graph::list_run(Index index, PositionView position, u64 /*count*/, const u32* /*scores*/,
                      OptionLists& out) const {
   options(index, position, out.indices);
   out.ends.assign(1, static_cast<u32>(out.indices.size()));

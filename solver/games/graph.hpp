@@ -35,18 +35,18 @@ class Graph {
   }
 
   // Lists the options of at least one, and at most `count`, of the positions that follow each other
-  // along a row from here. It may end a list after an option whose entry in `likings`, if that is
+  // along a row from here. It may end a list after an option whose entry in `scores`, if that is
   // not null, is that of a P-position.
-  virtual void list_run(Index index, PositionView position, u64 count, const u32* likings,
+  virtual void list_run(Index index, PositionView position, u64 count, const u32* scores,
                         OptionLists& out) const;
 
-  // Calls `visit(from, to, standing)` for the indices in [first, end), and may leave out those in
+  // Calls `visit(from, to, status)` for the indices in [first, end), and may leave out those in
   // play.
-  using StandingSink = FunctionRef<void(Index, Index, Standing)>;
-  virtual void find_standings(Index /*first*/, Index /*end*/, StandingSink /*visit*/) const {}
+  using StatusSink = FunctionRef<void(Index, Index, PositionStatus)>;
+  virtual void find_statuses(Index /*first*/, Index /*end*/, StatusSink /*visit*/) const {}
 
   // For one that gives `parents`.
-  virtual Standing standing(Index /*index*/) const { return Standing::Playing; }
+  virtual PositionStatus status(Index /*index*/) const { return PositionStatus::Playing; }
 
   // Whether an option that the game leaves out is no move. Otherwise it is an error.
   virtual bool passes_over_absent() const { return false; }

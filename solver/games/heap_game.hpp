@@ -12,7 +12,7 @@ class HeapGame : public Game {
 
   std::unique_ptr<Space> space(const SpaceRequest& request) const override;
   void options(const SpaceRequest& space, PositionView position, PositionSink emit) const override;
-  Surroundings around(const Question& question) const override;
+  SubgameBounds bound_subgame(const Question& question) const override;
   void tidy(Position& position) const override;
 
  private:

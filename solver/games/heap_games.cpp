@@ -56,7 +56,7 @@ void HeapGame::options(const SpaceRequest& /*space*/, PositionView position,
   heap_rules()->options(position, emit);
 }
 
-Surroundings HeapGame::around(const Question& question) const {
+SubgameBounds HeapGame::bound_subgame(const Question& question) const {
   const Position& heaps = question.position;
   if (can_split()) return {{.total = total_of(heaps)}, most_reachable(heaps)};
   if (heaps.empty() || heaps.size() > kMaxHeaps) return {{.total = total_of(heaps)}};

@@ -142,7 +142,7 @@ class Northcott : public Game {
     }
   }
 
-  Surroundings around(const Question& question) const override {
+  SubgameBounds bound_subgame(const Question& question) const override {
     const u64 squares = lane_length(question.squares);
     reject_position(*this, question.position, Lanes::overlap_objection(question.position, squares));
     return {{.heaps = question.position.size() / 2, .squares = squares, .sorted = true}};

@@ -99,7 +99,7 @@ class Poker : public Game {
     }
   }
 
-  Surroundings around(const Question& question) const override {
+  SubgameBounds bound_subgame(const Question& question) const override {
     const Position& position = question.position;
     if (position.size() <= bags_) {
       reject_position(*this, position,

@@ -4,7 +4,7 @@
 
 #include <bit>
 
-#include "solver/moves/declared_terrain.hpp"
+#include "solver/moves/declared_local_rules.hpp"
 #include "solver/moves/faces_of.hpp"
 #include "solver/spaces/sorted_box.hpp"
 #include "solver/support/format.hpp"
@@ -113,7 +113,7 @@ Shape shape_of_cases(const OnCases& stated, const Position& max, bool sorted, En
 
   // Only lines allow for `valid`, `lost` and `won`.
   std::optional<size_t> misfit;
-  if (declaration == nullptr || !declaration->standings().any()) {
+  if (declaration == nullptr || !declaration->statuses().any()) {
     const moves::Faces faces = moves::faces_of(cases, heaps);
     misfit = faces.misfit;
     const std::vector<u64> counts = count_by_size(faces.sets, heaps);
@@ -126,7 +126,7 @@ Shape shape_of_cases(const OnCases& stated, const Position& max, bool sorted, En
   }
 
   moves::Lines found = moves::lines_of(
-      cases, max, declaration != nullptr ? declaration->standings().bounds() : moves::System());
+      cases, max, declaration != nullptr ? declaration->statuses().bounds() : moves::System());
   if (declaration == nullptr && (found.rising || !found.others.empty())) return shape;
   if (found.rising) {
     shape.obstacle = move_named(*declaration, *found.rising) + " does not just lower coordinates";
@@ -134,7 +134,7 @@ Shape shape_of_cases(const OnCases& stated, const Position& max, bool sorted, En
   }
   if (!found.others.empty()) shape.obstacle = obstacle_to_lines(*declaration, found.others, misfit);
   shape.lines = moves::line_game_of(std::move(found), declaration, max, ending);
-  if (shape.lines->terrain) return shape;
+  if (shape.lines->local_rules) return shape;
   if (sorted) shape.counts_stepped = counts_stepped(shape.lines->moves, heaps);
   shape.subtraction = as_subtraction(shape.lines->moves, max);
   return shape;
@@ -197,7 +197,8 @@ Shape shape_of(const Problem& problem, u64 memory) {
 
 std::optional<std::vector<LineMove>> line_moves_of(const Game& game, const Box& box, u64 most) {
   Shape shape = shape_of(game, box.max(), false, {}, saturating_mul(most, kBytesToPlanALine));
-  if (!shape.lines || shape.lines->terrain || shape.lines->moves.size() > most) return std::nullopt;
+  if (!shape.lines || shape.lines->local_rules || shape.lines->moves.size() > most)
+    return std::nullopt;
   return std::move(shape.lines->moves);
 }
 

@@ -10,7 +10,7 @@ namespace retronim {
 // Each description that is present gives exactly the options of every position. Several may be.
 struct Shape {
   // Vectors and rays on the whole box, also if the space is sorted. Only these allow for guards,
-  // `valid`, `lost` and `won`, and for other moves beside them: the terrain tells.
+  // `valid`, `lost` and `won`, and for other moves beside them: the local rules tell.
   std::optional<LineGame> lines;
 
   // Unless 0, the moves are vectors and rays, but `lines` is absent: a plan of them all would take

@@ -10,7 +10,7 @@
 #include "solver/games/heap_rules.hpp"
 #include "solver/games/list_rules.hpp"
 #include "solver/games/part_moves.hpp"
-#include "solver/moves/terrain.hpp"
+#include "solver/moves/local_rules.hpp"
 
 namespace retronim {
 
@@ -58,7 +58,7 @@ struct Structure {
   Cycles cycles = Cycles::None;
 
   // Empty if the game has all positions of a space, and play stops only for want of a move.
-  std::function<Standing(PositionView)> standing;
+  std::function<PositionStatus(PositionView)> status;
 
   // Throws a UsageError if a space rests on something that the game only claims. May be empty.
   std::function<void(const Space&, const Job&)> check_space;

@@ -35,9 +35,9 @@ class Parser {
     return only_returns ? std::move(code.parts[1]) : std::move(code);
   }
 
-  Move whole_move() {
+  MoveTree whole_move() {
     free_the_names_of_a_move();
-    Move move;
+    MoveTree move;
     do {
       move.target.push_back(disjunction());
     } while (take(","));
@@ -362,6 +362,6 @@ class Parser {
 
 Node parse_expression(const Text& text) { return Parser(text).whole_expression(); }
 
-Move parse_move(const Text& text) { return Parser(text).whole_move(); }
+MoveTree parse_move(const Text& text) { return Parser(text).whole_move(); }
 
 }  // namespace retronim::language

@@ -77,7 +77,7 @@ struct Node {
 };
 
 // TARGET [for NAME, ..] [if CONDITION]
-struct Move {
+struct MoveTree {
   std::vector<Node> target;
   std::vector<Node> names;
   std::optional<Node> condition;
@@ -86,7 +86,7 @@ struct Move {
 
 // These throw a UsageError. A file of statements gives Code.
 Node parse_expression(const Text& text);
-Move parse_move(const Text& text);
+MoveTree parse_move(const Text& text);
 
 // The Names in it, less those that a quantifier binds. Code is searched only if `in_code`, since
 // its names may be its own variables.

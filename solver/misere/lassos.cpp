@@ -23,7 +23,7 @@ Lassos::Name& Lassos::slot_of(std::span<const u32> terms, u32 lead) {
   for (;; ++hash) {
     Name& slot = index_[hash & (index_.size() - 1)];
     if (slot == kFree) return slot;
-    const Shape& other = shapes_[slot];
+    const Header& other = shapes_[slot];
     if (other.lead == lead &&
         std::ranges::equal(terms, std::span(&terms_[other.start], other.length)))
       return slot;

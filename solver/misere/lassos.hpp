@@ -13,7 +13,7 @@ class Lassos {
  public:
   using Name = u32;  // counted from 0 as they are made
 
-  struct Shape {
+  struct Header {
     u64 start;   // of its terms in the store
     u32 lead;    // the terms before the cycle
     u32 length;  // with one cycle
@@ -25,12 +25,12 @@ class Lassos {
   // The sequence whose `terms` from number `lead` on repeat for ever.
   Name make(std::span<const u32> terms, u32 lead);
 
-  Shape shape(Name name) const { return shapes_[name]; }
-  u32 term(const Shape& shape, u32 place) const { return terms_[shape.start + place]; }
+  Header shape(Name name) const { return shapes_[name]; }
+  u32 term(const Header& shape, u32 place) const { return terms_[shape.start + place]; }
 
   // Any term, however far out.
   u32 at(Name name, u64 number) const {
-    const Shape& found = shapes_[name];
+    const Header& found = shapes_[name];
     return terms_[found.start +
                   (number < found.length
                        ? number
@@ -42,7 +42,7 @@ class Lassos {
 
   // Its peak during the next growth.
   u64 bytes() const {
-    return 3 * (sizeof(Shape) * shapes_.size() + 4 * terms_.size() + 4 * index_.size());
+    return 3 * (sizeof(Header) * shapes_.size() + 4 * terms_.size() + 4 * index_.size());
   }
 
   void checkpoint(Archive& archive) {
@@ -56,7 +56,7 @@ class Lassos {
 
   static constexpr Name kFree = ~Name{0};
 
-  std::vector<Shape> shapes_;
+  std::vector<Header> shapes_;
   std::vector<u32> terms_;
   std::vector<Name> index_ = std::vector<Name>(256, kFree);  // a hash table
 };

@@ -38,8 +38,8 @@ SumSets::Set SumSets::unite(Set a, Set b) {
   if (a == kAll) return kAll;
   if (const auto known = unions_.find(key_of(a, b))) return *known;
 
-  const Lassos::Shape left = sets_.shape(a);
-  const Lassos::Shape right = sets_.shape(b);
+  const Lassos::Header left = sets_.shape(a);
+  const Lassos::Header right = sets_.shape(b);
   const u32 lead = std::max(left.lead, right.lead);
   const u64 length = lead + std::lcm(u64{left.length - left.lead}, right.length - right.lead);
   const size_t first = stack_.size();
@@ -52,7 +52,7 @@ SumSets::Set SumSets::shift(Set set, u32 level, u32 heap) {
   if (set <= kAll) return set;
   if (const auto known = shifts_.find(key_of(set, heap))) return *known;
 
-  const Lassos::Shape shape = sets_.shape(set);
+  const Lassos::Header shape = sets_.shape(set);
   const size_t first = stack_.size();
   for (u32 i = 0; i < shape.length; ++i) {
     stack_.push_back(level == heap ? sets_.term(shape, shape.next(i))
@@ -94,7 +94,7 @@ SumSets::Set SumSets::solve(Set won, u32 level) {
   if (level == 0) return kAll;
   if (const auto known = solutions_.find(key_of(won, level))) return *known;
 
-  const Lassos::Shape marks = sets_.shape(won);
+  const Lassos::Header marks = sets_.shape(won);
   const u32 period = marks.length - marks.lead;
   const size_t first = stack_.size();
   Set term = kNone;

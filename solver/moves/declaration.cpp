@@ -64,17 +64,17 @@ class Effort {
 }  // namespace
 
 Declaration::Declaration(std::span<const std::string> moves,
-                         std::span<const std::string> coordinates, const Standings& standings,
+                         std::span<const std::string> coordinates, const StatusRules& statuses,
                          const RuleLua* lua)
-    : coordinates_(coordinates.size()), standings_(standings) {
+    : coordinates_(coordinates.size()), statuses_(statuses) {
   for (const std::string& text : moves)
-    add(Statement::move({standings.game + ": the move", text}, coordinates, lua));
+    add(Statement::move({statuses.game + ": the move", text}, coordinates, lua));
 }
 
 void Declaration::add(Statement statement) {
   const auto is_endless = [](const Case& solved) { return loops_of(solved).is_endless(); };
   auto cases = cases_of(statement, coordinates_);
-  if (const auto& valid = standings_.valid;
+  if (const auto& valid = statuses_.valid;
       cases && valid && valid->statement && std::ranges::any_of(*cases, is_endless))
     cases = cases_of(statement, coordinates_, &*valid->statement);
   if (!cases || cases_.size() + cases->size() > kMostCasesInAll) {
@@ -104,11 +104,11 @@ void Declaration::add(Statement statement) {
 template <class Visit>
 void Declaration::run_loops(PositionView position, std::span<const u64> max,
                             const Visit& visit) const {
-  Variables values;
+  Assignment values;
   std::ranges::copy(position, values.begin());
   Effort effort(position, max);
   for (const Nest& nest : nests_) {
-    const bool goes_on = nest.loops.for_each_run(values, [&](u64 count) {
+    const bool goes_on = nest.loops.for_each_progression(values, [&](u64 count) {
       effort.spend(std::max<u64>(1, count), statements_[nest.statement]);
       return count == 0 || visit(nest, values, count);
     });
@@ -122,8 +122,8 @@ bool Declaration::fits(PositionView position, std::span<const i64> target,
   const PositionView option(reinterpret_cast<const u64*>(target.data()), target.size());
   for (size_t i = 0; i < coordinates_; ++i) {
     if (option[i] <= bound_of(max, i)) continue;
-    if (!standings_.includes(option)) return false;
-    throw UsageError("{}: at position {}: the move to {} leaves the space", standings_.game,
+    if (!statuses_.includes(option)) return false;
+    throw UsageError("{}: at position {}: the move to {} leaves the space", statuses_.game,
                      format_position(position), format_position(option));
   }
   return true;
@@ -131,7 +131,7 @@ bool Declaration::fits(PositionView position, std::span<const i64> target,
 
 // Calls `visit(variables)` for each member of a run, until that returns false.
 template <class Visit>
-bool Declaration::for_each_proposal(const Nest& nest, const Variables& values, u64 count,
+bool Declaration::for_each_proposal(const Nest& nest, const Assignment& values, u64 count,
                                     const Visit& visit) const {
   std::array<i64, kFirstName + kMostNames> variables{};
   std::copy_n(values.begin(), coordinates_, variables.begin());
@@ -151,13 +151,13 @@ void Declaration::offer(const Statement& move, PositionView position, const i64*
   const std::span target(entries.data(), coordinates_);
   const PositionView option(reinterpret_cast<const u64*>(entries.data()), coordinates_);
   if (move.evaluate(variables, target.data()) && std::ranges::min(target) >= 0 &&
-      fits(position, target, max) && standings_.includes(option))
+      fits(position, target, max) && statuses_.includes(option))
     emit(option);
 }
 
 void Declaration::options(PositionView position, std::span<const u64> max,
                           PositionSink emit) const {
-  run_loops(position, max, [&](const Nest& nest, const Variables& values, u64 count) {
+  run_loops(position, max, [&](const Nest& nest, const Assignment& values, u64 count) {
     return for_each_proposal(nest, values, count, [&](const i64* variables) {
       return offer(statements_[nest.statement], position, variables, max, emit), true;
     });
@@ -166,7 +166,7 @@ void Declaration::options(PositionView position, std::span<const u64> max,
 
 std::function<void(PositionView, PositionSink)> Declaration::options_as_written(
     std::vector<u64> max) const {
-  const auto& valid = standings_.valid;
+  const auto& valid = statuses_.valid;
   std::vector<NameSearch> searches;
   for (const Statement& move : statements_)
     searches.emplace_back(move, valid && valid->statement ? &*valid->statement : nullptr, max);
@@ -183,7 +183,7 @@ std::function<void(PositionView, PositionSink)> Declaration::options_as_written(
         });
         continue;
       }
-      run_loops(position, max, [&](const Nest& nest, const Variables& values, u64 count) {
+      run_loops(position, max, [&](const Nest& nest, const Assignment& values, u64 count) {
         return nest.statement != i || for_each_proposal(nest, values, count, visit);
       });
     }
@@ -195,11 +195,11 @@ const Statement* Declaration::first_nonlinear() const {
   return found == statements_.end() ? nullptr : &*found;
 }
 
-void Declaration::for_each_run(PositionView position, std::span<const u64> max,
-                               FunctionRef<bool(const Run&)> take) const {
+void Declaration::for_each_progression(PositionView position, std::span<const u64> max,
+                                       FunctionRef<bool(const Targets&)> take) const {
   std::array<i64, kMaxHeaps> entries;
   const std::span first(entries.data(), coordinates_);
-  run_loops(position, max, [&](const Nest& nest, const Variables& values, u64 count) {
+  run_loops(position, max, [&](const Nest& nest, const Assignment& values, u64 count) {
     const std::span step = std::span(nest.loops.steps()).first(coordinates_);
     if (const Statement& move = statements_[nest.statement]; move.obstacle() != nullptr) {
       return for_each_proposal(nest, values, count, [&](const i64* variables) {
@@ -224,8 +224,8 @@ void Declaration::for_each_run(PositionView position, std::span<const u64> max,
 void Declaration::find_movable(PositionView first, size_t axis, u64 end, std::span<const u64> max,
                                StretchSink emit) const {
   std::call_once(has_movable_, [&] {
-    const System valid = standings_.bounds();
-    if ((standings_.valid && valid.empty()) || first_nonlinear() != nullptr) return;
+    const System valid = statuses_.bounds();
+    if ((statuses_.valid && valid.empty()) || first_nonlinear() != nullptr) return;
     try {
       std::vector<Case> cases = cases_;
       for (Case& move : cases) move.conditions = move.conditions + at(valid, move.results);
@@ -240,12 +240,12 @@ void Declaration::find_movable(PositionView first, size_t axis, u64 end, std::sp
   const auto has_move = [&](u64 entry) {
     position[axis] = entry;
     bool found = false;
-    if (!standings_.includes(position)) return false;
-    for_each_run(position, max, [&](const Run& run) {
-      for (u64 k = 0; k < run.count && !found; ++k) {
+    if (!statuses_.includes(position)) return false;
+    for_each_progression(position, max, [&](const Targets& targets) {
+      for (u64 k = 0; k < targets.count && !found; ++k) {
         for (size_t i = 0; i < option.size(); ++i)
-          option[i] = static_cast<u64>(run.first[i] + static_cast<i64>(k) * run.step[i]);
-        found = standings_.includes(option);
+          option[i] = static_cast<u64>(targets.first[i] + static_cast<i64>(k) * targets.step[i]);
+        found = statuses_.includes(option);
       }
       return !found;
     });

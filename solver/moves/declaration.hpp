@@ -3,12 +3,12 @@
 
 #include <mutex>
 
-#include "solver/moves/standings.hpp"
+#include "solver/moves/status_rules.hpp"
 
 namespace retronim::moves {
 
 // `count` targets, each `step` on from the one before.
-struct Run {
+struct Targets {
   std::span<const i64> first;
   std::span<const i64> step;
   u64 count;
@@ -16,9 +16,9 @@ struct Run {
 
 class Declaration {
  public:
-  // Throws a UsageError for a move that is wrong. The standings must outlive it.
+  // Throws a UsageError for a move that is wrong. The status rules must outlive it.
   Declaration(std::span<const std::string> moves, std::span<const std::string> coordinates,
-              const Standings& standings, const RuleLua* lua = nullptr);
+              const StatusRules& statuses, const RuleLua* lua = nullptr);
 
   // The definition, for the positions up to `max`. It uses no case, unless ranges cannot bound the
   // names of some move.
@@ -29,8 +29,8 @@ class Declaration {
 
   // The same from the cases alone, as far as the moves are linear, until `take` returns false.
   // Targets may be invalid.
-  void for_each_run(PositionView position, std::span<const u64> max,
-                    FunctionRef<bool(const Run&)> take) const;
+  void for_each_progression(PositionView position, std::span<const u64> max,
+                            FunctionRef<bool(const Targets&)> take) const;
 
   // Emits where in a row some move can be made, as Region::along does.
   void find_movable(PositionView first, size_t axis, u64 end, std::span<const u64> max,
@@ -38,7 +38,7 @@ class Declaration {
 
   const std::vector<Statement>& statements() const { return statements_; }
   size_t coordinates() const { return coordinates_; }
-  const Standings& standings() const { return standings_; }
+  const StatusRules& statuses() const { return statuses_; }
 
   // The first move that is not linear, or null.
   const Statement* first_nonlinear() const;
@@ -56,7 +56,7 @@ class Declaration {
   void add(Statement statement);
   bool fits(PositionView position, std::span<const i64> target, std::span<const u64> max) const;
   template <class Visit>
-  bool for_each_proposal(const Nest& nest, const Variables& values, u64 count,
+  bool for_each_proposal(const Nest& nest, const Assignment& values, u64 count,
                          const Visit& visit) const;
   void offer(const Statement& move, PositionView position, const i64* variables,
              std::span<const u64> max, PositionSink emit) const;
@@ -64,7 +64,7 @@ class Declaration {
   void run_loops(PositionView position, std::span<const u64> max, const Visit& visit) const;
 
   size_t coordinates_;
-  const Standings& standings_;
+  const StatusRules& statuses_;
   std::vector<Statement> statements_;
   std::vector<Case> cases_;
   std::vector<Nest> nests_;

@@ -13,9 +13,9 @@ constexpr u64 kPatienceForFaces = 256;
 constexpr size_t kMostPartFaces = size_t{1} << 14;
 
 // Several faces at once, if it leaves some heaps at Takes::Any.
-using Pattern = std::vector<Takes>;
+using FaceFamily = std::vector<Takes>;
 
-void for_each_set(const Pattern& pattern, const auto& visit) {
+void for_each_set(const FaceFamily& pattern, const auto& visit) {
   u64 surely = 0;
   u64 perhaps = 0;
   for (const Takes takes : pattern) {
@@ -26,15 +26,15 @@ void for_each_set(const Pattern& pattern, const auto& visit) {
   visit(surely);
 }
 
-Pattern pattern_of(u64 set, size_t heaps) {
-  Pattern pattern;
+FaceFamily pattern_of(u64 set, size_t heaps) {
+  FaceFamily pattern;
   while (heaps-- > 0) pattern.push_back((set >> heaps & 1) != 0 ? Takes::Some : Takes::Nothing);
   return pattern;
 }
 
 // A heap is what the move takes plus what it leaves, and both may grow at will. So a bound holds
 // throughout if it falls with neither, and holds where both are least.
-bool holds_throughout(const Form& bound, const Pattern& pattern) {
+bool holds_throughout(const Form& bound, const FaceFamily& pattern) {
   if (std::any_of(&bound.by[kFirstUnknown], &bound.by[kFirstTarget], std::identity())) return false;
   i64 least = bound.constant;
   for (size_t i = 0; i < pattern.size(); ++i) {
@@ -72,7 +72,7 @@ class FaceFinder {
     const Case& move = all_.by_amounts()[source];
     const System facts = move.conditions + anywhere_;
     System conditions = move.conditions;
-    Pattern pattern;
+    FaceFamily pattern;
     for (size_t i = 0; i < heaps_; ++i) {
       const Form& amount = move.results[i];
       if (!follows(facts, amount)) return false;
@@ -86,7 +86,7 @@ class FaceFinder {
   }
 
   // Asks of one heap after another whether it is lowered, as long as a condition depends on that.
-  void split(Pattern pattern, System open, size_t source) {
+  void split(FaceFamily pattern, System open, size_t source) {
     std::erase_if(open, [&](const Form& form) { return holds_throughout(form, pattern); });
     const auto fails = [&](const Form& form) {
       return holds_throughout(Form::number(-1) - form, pattern);
@@ -106,11 +106,11 @@ class FaceFinder {
   }
 
   // Whether each face that the case has a part of is whole.
-  bool complete(const Pattern& pattern, size_t source) {
+  bool complete(const FaceFamily& pattern, size_t source) {
     bool all_whole = true;
     for_each_set(pattern, [&](u64 set) {
       if (!all_whole || sets_[set] != 0) return;
-      const Pattern face = pattern_of(set, heaps_);
+      const FaceFamily face = pattern_of(set, heaps_);
       if (!meets(face, all_.by_amounts()[source])) return;
       all_whole = set != 0 && all_.includes(lowering(face), anywhere_);
       sets_[set] = 1;
@@ -118,7 +118,7 @@ class FaceFinder {
     return all_whole;
   }
 
-  bool meets(const Pattern& face, const Case& move) const {
+  bool meets(const FaceFamily& face, const Case& move) const {
     System conditions = move.conditions;
     for (size_t i = 0; i < heaps_; ++i) {
       const Form& amount = move.results[i];
@@ -141,7 +141,7 @@ class FaceFinder {
   System anywhere_;
   CaseUnion all_;
   HeapSets sets_;
-  std::vector<std::pair<Pattern, size_t>> parts_;  // each with the case that has a part of it
+  std::vector<std::pair<FaceFamily, size_t>> parts_;  // each with the case that has a part of it
 };
 
 }  // namespace

@@ -19,7 +19,7 @@ struct LineMove {
   std::vector<u64> first;
   std::vector<u64> step;
   u64 count = 1;
-  u64 guard = 0;  // one bit, if a Terrain says where it may be made
+  u64 guard = 0;  // one bit, if LocalRules say where it may be made
 
   auto operator<=>(const LineMove&) const = default;
 

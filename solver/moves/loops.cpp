@@ -2,7 +2,7 @@
 
 namespace retronim::moves {
 
-Sum::Sum(const Form& form) : constant_(form.constant) {
+SparseForm::SparseForm(const Form& form) : constant_(form.constant) {
   for (size_t variable = 0; variable < kVariables; ++variable) {
     if (form.by[variable] != 0) terms_.emplace_back(variable, form.by[variable]);
   }

@@ -8,14 +8,14 @@
 
 namespace retronim::moves {
 
-using Variables = std::array<i64, kVariables>;
+using Assignment = std::array<i64, kVariables>;
 
 // A form without its zeros.
-class Sum {
+class SparseForm {
  public:
-  explicit Sum(const Form& form);
+  explicit SparseForm(const Form& form);
 
-  i128 operator()(const Variables& values) const {
+  i128 operator()(const Assignment& values) const {
     i128 sum = constant_;
     for (const auto& [variable, by] : terms_) sum += i128{values[variable]} * by;
     return sum;
@@ -34,7 +34,7 @@ struct Bound {
   Bound(const Form& form, size_t variable) : rest(form.with(variable, {})), by(form.by[variable]) {}
 
   // Raises `low` or lowers `high`.
-  void narrow(const Variables& values, i64& low, i64& high) const {
+  void narrow(const Assignment& values, i64& low, i64& high) const {
     i128 limit = rest(values);
     if (by > 1 || by < -1) limit = divide_down<i128>(limit, by < 0 ? -by : by);
     const auto near = static_cast<i64>(std::clamp<i128>(limit, -kFar, kFar));
@@ -45,7 +45,7 @@ struct Bound {
     }
   }
 
-  Sum rest;
+  SparseForm rest;
   i64 by;
 };
 
@@ -60,19 +60,19 @@ class Loops {
 
   bool is_endless() const;
 
-  // In a run, the innermost unknown rises by one each time, and each result by this much.
+  // In a progression, the innermost unknown rises by one each time, and each result by this much.
   const std::vector<i64>& steps() const { return steps_; }
 
   // It is cut off at Bound::kFar.
-  i64 result(size_t i, const Variables& values) const {
+  i64 result(size_t i, const Assignment& values) const {
     return static_cast<i64>(std::clamp<i128>(results_[i](values), -Bound::kFar, Bound::kFar));
   }
 
-  // Calls `visit(count)` for each run, with `values` at its start, until that returns false; and
-  // then returns false. A run may be empty.
+  // Calls `visit(count)` for each progression, with `values` at its start, until that returns
+  // false; and then returns false. One may be empty.
   template <class Visit>
-  bool for_each_run(Variables& values, const Visit& visit) const {
-    for (const Sum& guard : guards_) {
+  bool for_each_progression(Assignment& values, const Visit& visit) const {
+    for (const SparseForm& guard : guards_) {
       if (guard(values) < 0) return true;
     }
     return levels_.empty() ? visit(1) : descend(0, values, visit);
@@ -85,7 +85,7 @@ class Loops {
   };
 
   template <class Visit>
-  bool descend(size_t depth, Variables& values, const Visit& visit) const {
+  bool descend(size_t depth, Assignment& values, const Visit& visit) const {
     i64& value = values[levels_[depth].variable];
     i64 low = -Bound::kFar;
     i64 high = Bound::kFar;
@@ -99,9 +99,9 @@ class Loops {
     return true;
   }
 
-  std::vector<Sum> guards_;
+  std::vector<SparseForm> guards_;
   std::vector<Level> levels_;
-  std::vector<Sum> results_;
+  std::vector<SparseForm> results_;
   std::vector<i64> steps_;
 };
 

@@ -21,7 +21,7 @@ Region::Region(const std::vector<Case>& cases, size_t coordinates) {
 }
 
 void Region::along(PositionView first, size_t axis, u64 end, StretchSink emit) const {
-  Variables values;
+  Assignment values;
   std::ranges::copy(first, values.begin());
   for (const Part& part : parts_) {
     auto low = static_cast<i64>(first[axis]);
@@ -30,7 +30,7 @@ void Region::along(PositionView first, size_t axis, u64 end, StretchSink emit) c
     if (low > high) continue;
     const auto has_solution = [&](u64 entry) {
       values[axis] = static_cast<i64>(entry);
-      return !part.search->for_each_run(values, [](u64 count) { return count == 0; });
+      return !part.search->for_each_progression(values, [](u64 count) { return count == 0; });
     };
     const auto [from, to] = std::pair(static_cast<u64>(low), static_cast<u64>(high + 1));
     part.search ? for_each_stretch(from, to, has_solution, emit) : emit(from, to);

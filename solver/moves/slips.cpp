@@ -93,9 +93,9 @@ void refuse_negative_names(const Statement& move) {
 }
 
 // Tries some positions with entries up to `largest` at which the case leads nowhere else.
-void refuse_staying(const Statement& move, Case staying, u64 largest, const Standings& standings) {
+void refuse_staying(const Statement& move, Case staying, u64 largest, const StatusRules& statuses) {
   const size_t size = move.target().size();
-  staying.conditions = staying.conditions + within(Position(size, largest)) + standings.bounds();
+  staying.conditions = staying.conditions + within(Position(size, largest)) + statuses.bounds();
   for (size_t i = 0; i < size; ++i) {
     const Form change = staying.results[i] - Form::variable(i);
     staying.conditions = staying.conditions + System{change, change * -1};
@@ -103,9 +103,9 @@ void refuse_staying(const Statement& move, Case staying, u64 largest, const Stan
   if (!may_hold(staying.conditions)) return;
   for (const Case& solved : solve_equations(staying, kFirstUnknown, kFirstTarget)) {
     const Loops loops(solved, solved.variables(0, kFirstTarget));
-    Variables values{};
+    Assignment values{};
     u64 tries = 0;
-    loops.for_each_run(values, [&](u64 count) {
+    loops.for_each_progression(values, [&](u64 count) {
       for (i64 step = 0; step < static_cast<i64>(std::min<u64>(count, 16)); ++step) {
         Position entries;
         for (size_t i = 0; i < solved.results.size(); ++i)
@@ -115,7 +115,7 @@ void refuse_staying(const Statement& move, Case staying, u64 largest, const Stan
         std::ranges::copy(position, variables.begin());
         std::ranges::copy(std::span(entries).subspan(size), &variables[kFirstName]);
         std::array<i64, kMaxHeaps> target;
-        if (standings.at(position) != Standing::Playing ||
+        if (statuses.at(position) != PositionStatus::Playing ||
             !move.evaluate(variables.data(), target.data()))
           continue;
         const auto& [name, at] = move.names()[0];
@@ -130,13 +130,13 @@ void refuse_staying(const Statement& move, Case staying, u64 largest, const Stan
 
 }  // namespace
 
-void refuse_slips(const Statement& move, const Standings& standings) {
+void refuse_slips(const Statement& move, const StatusRules& statuses) {
   if (move.names().empty()) return;
   refuse_negative_names(move);
   try {
     for (const Case& each : cases_of(move, move.target().size()).value_or(std::vector<Case>())) {
       for (const u64 largest : {u64{7}, u64{1} << 30})
-        refuse_staying(move, each, largest, standings);
+        refuse_staying(move, each, largest, statuses);
     }
   } catch (const TooLarge&) {
     // Then nothing is known against it.

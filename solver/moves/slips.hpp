@@ -4,11 +4,11 @@
 //   a - k, b      for k                      k may be 0, so each position is its own option
 #pragma once
 
-#include "solver/moves/standings.hpp"
+#include "solver/moves/status_rules.hpp"
 
 namespace retronim::moves {
 
 // Throws a UsageError that says what to write instead.
-void refuse_slips(const Statement& move, const Standings& standings);
+void refuse_slips(const Statement& move, const StatusRules& statuses);
 
 }  // namespace retronim::moves

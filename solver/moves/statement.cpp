@@ -69,7 +69,7 @@ std::string condition_in_lua(const Node& condition, const language::Text& text,
 Statement Statement::move(language::Text text, std::span<const std::string> coordinates,
                           const RuleLua* lua) {
   check_length(text);
-  const language::Move tree = parse_move(text);
+  const language::MoveTree tree = parse_move(text);
   if (tree.target.size() != coordinates.size()) {
     text.reject(tree.target_end, fmt::format("the target needs an entry for each of {}, and has {}",
                                              join(coordinates, ", "), tree.target.size()));
@@ -80,11 +80,11 @@ Statement Statement::move(language::Text text, std::span<const std::string> coor
 Statement Statement::condition(language::Text text, std::span<const std::string> coordinates,
                                const RuleLua* lua) {
   check_length(text);
-  const language::Move tree{.condition = parse_expression(text)};
+  const language::MoveTree tree{.condition = parse_expression(text)};
   return {std::move(text), tree, coordinates, lua};
 }
 
-Statement::Statement(language::Text text, const language::Move& tree,
+Statement::Statement(language::Text text, const language::MoveTree& tree,
                      std::span<const std::string> coordinates, const RuleLua* lua)
     : text_(std::move(text)), coordinates_(coordinates.size()) {
   language::Vocabulary vocabulary(coordinates);

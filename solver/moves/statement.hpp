@@ -62,7 +62,7 @@ class Statement {
   const language::Obstacle* obstacle() const { return program_.obstacle_of(test()); }
 
  private:
-  Statement(language::Text text, const language::Move& tree,
+  Statement(language::Text text, const language::MoveTree& tree,
             std::span<const std::string> coordinates, const RuleLua* lua);
 
   language::Text text_;

@@ -77,16 +77,16 @@ Answers::Answers(const Proof& proof, const Job& job)
 }
 
 std::vector<Answers::Reader> Answers::readers_of(std::span<const size_t> stages) const {
-  const Variables coordinates = first_variables(proof_.subject.game.size());
-  Variables target = coordinates;
-  Variables changed;
+  const Tracks coordinates = first_variables(proof_.subject.game.size());
+  Tracks target = coordinates;
+  Tracks changed;
   for (const size_t stage : stages) {
     for (const size_t variable : stages_[stage].variables) {
       if (variable >= moved(0)) changed.push_back(target[variable - moved(0)] = variable);
     }
   }
   std::vector<Reader> readers;
-  const auto add = [&](const Automaton& automaton, const Variables& variables) {
+  const auto add = [&](const Automaton& automaton, const Tracks& variables) {
     const u32 digits = automaton.alphabet.digits();
     readers.push_back({&automaton, automaton.sink(), letters_on(variables, coordinates, digits),
                        letters_on(variables, changed, digits)});

@@ -13,9 +13,8 @@ constexpr size_t kMostPermuted = 7;  // coordinates, if all their orders are tri
 
 // If `from` accepts the same words with the tracks in that order: for each state after it, the one
 // that does so for it. Track i goes to track order[i].
-std::optional<std::vector<u32>> mirror(const Automaton& automaton, u32 from,
-                                       const Variables& order) {
-  Variables tracks = order;
+std::optional<std::vector<u32>> mirror(const Automaton& automaton, u32 from, const Tracks& order) {
+  Tracks tracks = order;
   std::ranges::sort(tracks);
   const std::vector<u32> letters = letters_on(tracks, order, automaton.alphabet.digits());
   std::vector<u32> images(automaton.states(), kNoState);
@@ -37,10 +36,10 @@ std::optional<std::vector<u32>> mirror(const Automaton& automaton, u32 from,
 // A state is the image of this one under that order.
 struct Origin {
   u32 state = kNoState;
-  Variables order;
+  Tracks order;
 };
 
-std::vector<Origin> origins_of(const Automaton& automaton, Variables order) {
+std::vector<Origin> origins_of(const Automaton& automaton, Tracks order) {
   std::vector<Origin> origins(automaton.states());
   do {
     const auto images = mirror(automaton, 0, order);
@@ -51,17 +50,17 @@ std::vector<Origin> origins_of(const Automaton& automaton, Variables order) {
   return origins;
 }
 
-std::vector<Variables> alike_in(const Automaton& automaton, u32 state, const Variables& tracks) {
-  std::vector<Variables> groups;
+std::vector<Tracks> alike_in(const Automaton& automaton, u32 state, const Tracks& tracks) {
+  std::vector<Tracks> groups;
   for (const size_t track : tracks) {
-    const auto own = std::ranges::find_if(groups, [&](const Variables& group) {
-      Variables swapped = tracks;
+    const auto own = std::ranges::find_if(groups, [&](const Tracks& group) {
+      Tracks swapped = tracks;
       std::swap(swapped[track], swapped[group[0]]);
       return mirror(automaton, state, swapped).has_value();
     });
     own == groups.end() ? groups.push_back({track}) : own->push_back(track);
   }
-  std::erase_if(groups, [](const Variables& group) { return group.size() == 1; });
+  std::erase_if(groups, [](const Tracks& group) { return group.size() == 1; });
   return groups;
 }
 
@@ -71,12 +70,12 @@ std::optional<Outline> outline_of(const Proof& proof, size_t most_columns) {
   const Automaton& automaton = proof.automata.back();
   const Alphabet& alphabet = automaton.alphabet;
   if (automaton.states() > 16 * most_columns) return std::nullopt;
-  const auto names_of = [&](const Variables& tracks) {
+  const auto names_of = [&](const Tracks& tracks) {
     std::vector<std::string> names;
     for (const size_t track : tracks) names.push_back(proof.subject.game.coordinates[track]);
     return join(names, " ");
   };
-  const Variables tracks = first_variables(alphabet.tracks());
+  const Tracks tracks = first_variables(alphabet.tracks());
   const std::vector<Origin> origins = origins_of(automaton, tracks);
   const u32 sink = automaton.sink();
 
@@ -85,7 +84,7 @@ std::optional<Outline> outline_of(const Proof& proof, size_t most_columns) {
   for (size_t i = 0; i < shown.size(); ++i) {
     const u32 state = shown[i];
     Outline::State& entry = outline.states.emplace_back(automaton.accepts[state] != 0);
-    const std::vector<Variables> groups = alike_in(automaton, state, tracks);
+    const std::vector<Tracks> groups = alike_in(automaton, state, tracks);
     std::ranges::transform(groups, std::back_inserter(entry.alike), names_of);
     std::map<u32, size_t> arrows;
     for (u32 letter = 0; letter < alphabet.size(); ++letter) {

@@ -17,7 +17,7 @@ namespace retronim {
 
 enum class Topic : u8 {
   Common,   // of the functions that all ranks call together
-  Border,   // opens what crosses from one strip to the next; paced
+  Border,   // opens what crosses from one subdomain to the next; paced
   State,    // part of a checkpoint; paced
   Bits,     // see transfer.hpp
   Piece,    // of a chunk, for the rank that surveys it
@@ -97,7 +97,7 @@ class Exchange {
   void deliver(u64 from, Words words);
 
  private:
-  using Box = std::pair<u64, u64>;  // another rank, and a tag's key
+  using Mailbox = std::pair<u64, u64>;  // another rank, and a tag's key
 
   void post(u64 to, Words words);
   Message wait_for(u64 from, Tag tag, bool whatever_happens);
@@ -109,8 +109,8 @@ class Exchange {
 
   std::mutex mutex_;  // guards the next four
   std::condition_variable changed_;
-  std::map<Box, std::deque<Words>> arrived_;
-  std::map<Box, u64> paced_;  // how many were sent
+  std::map<Mailbox, std::deque<Words>> arrived_;
+  std::map<Mailbox, u64> paced_;  // how many were sent
   std::exception_ptr listener_failure_;
 
   std::mutex listeners_mutex_;

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "solver/ranks/exchange.hpp"
-#include "solver/ranks/strips.hpp"
+#include "solver/ranks/subdomains.hpp"
 #include "solver/support/function_ref.hpp"
 
 namespace retronim {

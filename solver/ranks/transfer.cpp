@@ -48,12 +48,12 @@ void receive_bits(Exchange& exchange, u64 from, const BitRanges& ranges) {
   });
 }
 
-void share_solved(Exchange& exchange, std::vector<Extent> solved,
-                  FunctionRef<void(Extent, BitRanges&)> list) {
+void share_solved(Exchange& exchange, std::vector<IndexRange> solved,
+                  FunctionRef<void(IndexRange, BitRanges&)> list) {
   if (exchange.ranks() == 1) return;
-  const auto bits_of = [&](const std::vector<Extent>& extents) {
+  const auto bits_of = [&](const std::vector<IndexRange>& extents) {
     BitRanges ranges;
-    for (const Extent& extent : extents) list(extent, ranges);
+    for (const IndexRange& extent : extents) list(extent, ranges);
     return ranges;
   };
   Message heading;
@@ -64,7 +64,7 @@ void share_solved(Exchange& exchange, std::vector<Extent> solved,
   });
   parallel_for(exchange.ranks(), [&](u64 from) {
     if (from == exchange.rank()) return;
-    std::vector<Extent> extents;
+    std::vector<IndexRange> extents;
     exchange.receive(from, Topic::Bits).list(extents);
     receive_bits(exchange, from, bits_of(extents));
   });

@@ -13,7 +13,7 @@ void send_bits(Exchange& exchange, u64 to, const BitRanges& ranges);
 void receive_bits(Exchange& exchange, u64 from, const BitRanges& ranges);
 
 // The positions [first, end).
-struct Extent {
+struct IndexRange {
   Index first = 0;
   Index end = 0;
 
@@ -22,7 +22,7 @@ struct Extent {
 
 // Together, for arrays of which every rank has a copy: each passes on what it has `solved`, and
 // takes in the rest. `list` adds the bits of some positions.
-void share_solved(Exchange& exchange, std::vector<Extent> solved,
-                  FunctionRef<void(Extent, BitRanges&)> list);
+void share_solved(Exchange& exchange, std::vector<IndexRange> solved,
+                  FunctionRef<void(IndexRange, BitRanges&)> list);
 
 }  // namespace retronim

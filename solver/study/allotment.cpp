@@ -5,15 +5,17 @@
 
 namespace retronim {
 
-Allotment::Allotment(const ChunkLayout& layout, Exchange& exchange, const Strips* strips)
-    : layout_(&layout), exchange_(&exchange), strips_(exchange.ranks() > 1 ? strips : nullptr) {}
+Allotment::Allotment(const ChunkLayout& layout, Exchange& exchange, const Subdomains* subdomains)
+    : layout_(&layout),
+      exchange_(&exchange),
+      subdomains_(exchange.ranks() > 1 ? subdomains : nullptr) {}
 
 u64 Allotment::owner(u64 chunk) const {
-  if (strips_ == nullptr) return chunk % exchange_->ranks();
-  return strips_->holder(layout_->first(chunk) + spread(chunk, layout_->size(chunk)));
+  if (subdomains_ == nullptr) return chunk % exchange_->ranks();
+  return subdomains_->holder(layout_->first(chunk) + spread(chunk, layout_->size(chunk)));
 }
 
-Extent Allotment::needed(const Errand& errand) const {
+IndexRange Allotment::needed(const Errand& errand) const {
   const Index first = layout_->first(errand.chunk);
   const Index end = layout_->first(errand.chunk + 1);
   return {errand.has_head ? first / kDigestBlock * kDigestBlock : first,
@@ -22,7 +24,7 @@ Extent Allotment::needed(const Errand& errand) const {
 
 u64 Allotment::held_by(u64 rank, const Errand& errand) const {
   const auto [first, end] = needed(errand);
-  return strips_ != nullptr ? strips_->share(rank).count(first, end) : end - first;
+  return subdomains_ != nullptr ? subdomains_->share(rank).count(first, end) : end - first;
 }
 
 std::vector<Errand> Allotment::deal(u64 first, u64 end, const Columns& columns,
@@ -42,7 +44,7 @@ std::vector<Errand> Allotment::deal(u64 first, u64 end, const Columns& columns,
     if (here.has_head) continue;
     if (held_by(rank, rest) > 0) to_send.push_back(rest);
     if (surveyor != rank) continue;
-    u64 last = strips_->count() - 1;
+    u64 last = subdomains_->count() - 1;
     while (held_by(last, rest) == 0) --last;
     put_off_.emplace(step_ + (last - rank) + Exchange::kAhead, rest);
   }
@@ -57,7 +59,7 @@ std::vector<Errand> Allotment::deal(u64 first, u64 end, const Columns& columns,
 void Allotment::send_piece(const Errand& errand, const Columns& columns,
                            const ValueReader& read) const {
   const auto [first, end] = needed(errand);
-  const Share own = strips_->share(exchange_->rank());
+  const Share own = subdomains_->share(exchange_->rank());
   Values values;
   for (const Column column : listed(columns)) {
     Message piece;
@@ -74,14 +76,14 @@ void Allotment::send_piece(const Errand& errand, const Columns& columns,
 }
 
 ValueReader Allotment::assemble(const Errand& errand, const Columns& columns, Block& block) const {
-  const Extent all = needed(errand);
-  for (u64 rank = 0; rank < strips_->count(); ++rank) {
+  const IndexRange all = needed(errand);
+  for (u64 rank = 0; rank < subdomains_->count(); ++rank) {
     if (held_by(rank, errand) == 0) continue;
     for (const Column column : listed(columns)) {
       Message piece = exchange_->receive(rank, {Topic::Piece, errand.chunk});
       Values& values = block.values[column];
       values.reset(piece.take<unsigned>(), all.size());  // the same width on every rank
-      strips_->share(rank).for_each_run(all.first, all.end, [&](Index at, u64 count) {
+      subdomains_->share(rank).for_each_run(all.first, all.end, [&](Index at, u64 count) {
         piece.bits(BitRange::of(values.bits(), values.width(), at - all.first, count));
       });
     }

@@ -1,15 +1,15 @@
 // Which rank surveys which chunk, and how it comes by the values.
 //
 // A chunk goes to the holder of one of its positions, picked so that each rank gets about as many
-// as it solves. If it sticks out of that rank's strip, every holder sends its piece. Later ranks
-// are behind in the pipeline, so such a chunk is put off until their pieces should be there. It
-// could else hold up the very ranks that it waits for.
+// as it solves. If it sticks out of that rank's subdomain, every holder sends its piece. Later
+// ranks are behind in the pipeline, so such a chunk is put off until their pieces should be there.
+// It could else hold up the very ranks that it waits for.
 //
 // A digest block belongs to the chunk in which it ends. If only that *head* sticks out, it is put
 // off alone.
 #pragma once
 
-#include "solver/ranks/strips.hpp"
+#include "solver/ranks/subdomains.hpp"
 #include "solver/ranks/transfer.hpp"
 #include "solver/study/chunk_layout.hpp"
 
@@ -24,8 +24,8 @@ struct Errand {
 
 class Allotment {
  public:
-  // Without strips, every rank can read every value. The arguments must outlive it.
-  Allotment(const ChunkLayout& layout, Exchange& exchange, const Strips* strips);
+  // Without subdomains, every rank can read every value. The arguments must outlive it.
+  Allotment(const ChunkLayout& layout, Exchange& exchange, const Subdomains* subdomains);
 
   Exchange& exchange() const { return *exchange_; }
 
@@ -39,13 +39,13 @@ class Allotment {
 
  private:
   u64 owner(u64 chunk) const;
-  Extent needed(const Errand& errand) const;
+  IndexRange needed(const Errand& errand) const;
   u64 held_by(u64 rank, const Errand& errand) const;
   void send_piece(const Errand& errand, const Columns& columns, const ValueReader& read) const;
 
   const ChunkLayout* layout_;
   Exchange* exchange_;
-  const Strips* strips_;
+  const Subdomains* subdomains_;
   u64 step_ = 0;
   std::multimap<u64, Errand> put_off_;  // by the step at which they are due
 };

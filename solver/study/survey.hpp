@@ -23,8 +23,8 @@ class Survey {
   Survey(const Space& space, const Columns& columns, ChunkLayout layout, const Theorem* theorem);
 
   // Leaves some chunks to the other ranks. The arguments are as for an Allotment.
-  void divide(Exchange& exchange, const Strips* strips) {
-    allotment_ = {layout_, exchange, strips};
+  void divide(Exchange& exchange, const Subdomains* subdomains) {
+    allotment_ = {layout_, exchange, subdomains};
   }
 
   // How far before the positions that it is given add() may read.

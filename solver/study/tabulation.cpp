@@ -67,7 +67,7 @@ Tabulation::Tabulation(Problem problem, Columns columns, u64 memory_limit, Engin
                                    .memory = memory,
                                    .overlap = survey_.overlap(),
                                    .exchange = &exchange});
-  survey_.divide(exchange, engine_->strips());
+  survey_.divide(exchange, engine_->subdomains());
 }
 
 Columns Tabulation::columns_to_keep(const Problem& problem, Columns columns) {

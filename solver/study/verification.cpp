@@ -100,12 +100,12 @@ Tally check_definitions(const MemoryTable& all, const T* grundy, const Job& job)
     all.space().for_each(first, end, [&](Index index, PositionView position) {
       job.throw_if_stopped();
       Value derived{Outcome::NotAPosition};
-      if (const Standing standing = problem.game->standing(position);
-          standing != Standing::Absent) {
+      if (const PositionStatus status = problem.game->status(position);
+          status != PositionStatus::Absent) {
         definition.for_each(position, [&options, &ending, value_at](std::span<const Index> parts) {
           options.add(value_of_option(parts, ending, value_at));
         });
-        derived = options.value(ending.at(standing));
+        derived = options.value(ending.at(status));
         if (all.summary().infinite > 0 && !is_finite(all, definition, position, derived.grundy))
           derived.grundy = kMissing;
       }

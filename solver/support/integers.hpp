@@ -1,4 +1,4 @@
-// Integer types and arithmetic that every layer shares.
+// Integer types and arithmetic that all the code shares.
 #pragma once
 
 #include <cstddef>

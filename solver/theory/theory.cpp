@@ -39,10 +39,10 @@ class HeapTheory : public Theory {
 
     // One heap is no sum. Its check is a second, plain solution, which a long run leaves to
     // `verify`.
-    constexpr u64 kLongRun = u64{1} << 27;
+    constexpr u64 kLongJob = u64{1} << 27;
     const SpaceRequest request = problem.space->request();
     const u64 largest = request.total ? *request.total : std::ranges::max(request.max);
-    if (problem.space->size() == largest + 1 && plain_cost(rules, largest) > kLongRun)
+    if (problem.space->size() == largest + 1 && plain_cost(rules, largest) > kLongJob)
       return nullptr;
     return heap_sum_theorem(problem.play, largest,
                             [&rules, largest] { return plain_values(rules, largest); });

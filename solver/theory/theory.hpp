@@ -20,7 +20,8 @@ class Theory {
   // Null where none applies. It must not outlive the problem's game.
   virtual std::unique_ptr<Theorem> theorem(const Problem& /*problem*/) const { return nullptr; }
 
-  // The answer where a theorem gives it at any size. Game::around() has accepted the question.
+  // The answer where a theorem gives it at any size. Game::bound_subgame() has accepted the
+  // question.
   virtual std::optional<Explained> answer(const Question& /*question*/) const {
     return std::nullopt;
   }

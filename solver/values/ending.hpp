@@ -10,17 +10,17 @@ namespace retronim {
 
 // What a game may say of a position outright. Where it is lost or won for the mover, it has no
 // moves.
-enum class Standing : u8 { Playing, Lost, Won, Absent };
+enum class PositionStatus : u8 { Playing, Lost, Won, Absent };
 
 class Ending {
  public:
   constexpr Ending(Play play = Play::Normal, std::optional<u64> blocks = {})
       : won_(play == Play::Misere), blocks_(blocks) {}
 
-  // As it applies to a position with that standing.
-  constexpr Ending at(Standing standing) const {
-    if (standing == Standing::Lost) return Play::Normal;
-    return standing == Standing::Won ? Play::Misere : *this;
+  // As it applies to a position with that status.
+  constexpr Ending at(PositionStatus status) const {
+    if (status == PositionStatus::Lost) return Play::Normal;
+    return status == PositionStatus::Won ? Play::Misere : *this;
   }
 
   // Before each move the opponent may forbid so many options. A position is then P unless more of

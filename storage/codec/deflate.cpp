@@ -17,35 +17,35 @@ constexpr u64 kLongestMatch = 258;
 constexpr u64 kSample = 8192;
 
 // A code with its extra bits, first bit lowest, as deflate packs them.
-struct Code {
+struct HuffmanCode {
   u32 bits = 0;
   u32 length = 0;
 };
 
-constexpr Code huffman(u32 code, u32 length) {
+constexpr HuffmanCode huffman(u32 code, u32 length) {
   u32 reversed = 0;
   for (u32 i = 0; i < length; ++i) reversed |= ((code >> i) & 1) << (length - 1 - i);
   return {reversed, length};
 }
 
 // The fixed codes of RFC 1951, section 3.2.6.
-constexpr Code fixed_code(u32 symbol) {
+constexpr HuffmanCode fixed_code(u32 symbol) {
   if (symbol < 144) return huffman(0x30 + symbol, 8);
   if (symbol < 256) return huffman(0x190 + symbol - 144, 9);
   return symbol < 280 ? huffman(symbol - 256, 7) : huffman(0xC0 + symbol - 280, 8);
 }
 
 constexpr auto kLiteralCodes = [] {
-  std::array<Code, 256> codes;
+  std::array<HuffmanCode, 256> codes;
   for (u32 byte = 0; byte < 256; ++byte) codes[byte] = fixed_code(byte);
   return codes;
 }();
 
 constexpr auto kLengthCodes = [] {
-  std::array<Code, kLongestMatch + 1> codes;
+  std::array<HuffmanCode, kLongestMatch + 1> codes;
   for (u32 above = 0; above < 255; ++above) {  // lengths start at 3
     const u32 extra = above < 8 ? 0 : static_cast<u32>(std::bit_width(above)) - 3;
-    const Code code = fixed_code(257 + 4 * extra + (above >> extra));
+    const HuffmanCode code = fixed_code(257 + 4 * extra + (above >> extra));
     codes[above + 3] = {code.bits | (above & ((1U << extra) - 1)) << code.length,
                         code.length + extra};
   }
@@ -59,7 +59,7 @@ constexpr auto kDistanceSymbols = [] {
   return codes;
 }();
 
-Code distance_code(u64 distance) {
+HuffmanCode distance_code(u64 distance) {
   const auto above = static_cast<u32>(distance - 1);
   const u32 extra = static_cast<u32>(std::bit_width(above | 3)) - 2;
   return {kDistanceSymbols[2 * extra + (above >> extra)] | (above & ((1U << extra) - 1)) << 5,
@@ -141,7 +141,7 @@ class QuickEncoder {
     return length;
   }
 
-  void put(Code code) {
+  void put(HuffmanCode code) {
     pending_ |= u64{code.bits} << count_;
     count_ += code.length;
     std::memcpy(out_, &pending_, 8);
@@ -151,11 +151,11 @@ class QuickEncoder {
   }
 
   void put_match(u64 length, u64 distance) {
-    const Code back = distance_code(distance);
+    const HuffmanCode back = distance_code(distance);
     while (length > 0) {
       u64 piece = std::min(length, kLongestMatch);
       if (length > piece && length - piece < 3) piece -= 3;  // no match is shorter than 3
-      const Code code = kLengthCodes[piece];
+      const HuffmanCode code = kLengthCodes[piece];
       put({code.bits | back.bits << code.length, code.length + back.length});
       length -= piece;
     }

@@ -23,8 +23,8 @@ constexpr int kLayout = 5;
 constexpr u64 kHashLength = 32;
 constexpr u64 kPiece = u64{1} << 20;
 
-// The state is a series of runs: this heading, and then the plain bytes.
-struct Run {
+// The state is a series of records: this heading, and then the plain bytes.
+struct Record {
   u32 zeros = 0;
   u32 plain = 0;
 };
@@ -52,11 +52,11 @@ class StateWriter : public Archive {
   void bytes(void* data, u64 size) override {
     for (std::span<const u8> rest(static_cast<const u8*>(data), size); !rest.empty();) {
       const auto piece = rest.first(std::min<u64>(kPiece, rest.size()));
-      Run run{leading_blocks(piece, true)};
-      run.plain = leading_blocks(piece.subspan(run.zeros), false);
-      append(&run, sizeof run);
-      append(piece.data() + run.zeros, run.plain);
-      rest = rest.subspan(run.zeros + run.plain);
+      Record record{leading_blocks(piece, true)};
+      record.plain = leading_blocks(piece.subspan(record.zeros), false);
+      append(&record, sizeof record);
+      append(piece.data() + record.zeros, record.plain);
+      rest = rest.subspan(record.zeros + record.plain);
       if (pending_.size() >= kPiece) flush();
     }
   }
@@ -99,9 +99,10 @@ class StateReader : public Archive {
 
   void bytes(void* data, u64 size) override {
     for (std::span<u8> rest(static_cast<u8*>(data), size); !rest.empty();) {
-      if (run_.zeros == 0 && run_.plain == 0) read({reinterpret_cast<u8*>(&run_), sizeof run_});
-      const bool is_plain = run_.zeros == 0;
-      u32& left = is_plain ? run_.plain : run_.zeros;
+      if (record_.zeros == 0 && record_.plain == 0)
+        read({reinterpret_cast<u8*>(&record_), sizeof record_});
+      const bool is_plain = record_.zeros == 0;
+      u32& left = is_plain ? record_.plain : record_.zeros;
       const std::span<u8> part = rest.first(std::min<u64>(left, rest.size()));
       if (is_plain) {
         read(part);
@@ -134,7 +135,7 @@ class StateReader : public Archive {
   u64 end_ = kHashLength;
   std::vector<u8> piece_;
   std::span<const u8> unread_;  // of the piece
-  Run run_;                     // what is left of it
+  Record record_;               // what is left of it
 };
 
 u64 checksum_of(const File& file, u64 size) {

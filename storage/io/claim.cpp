@@ -29,11 +29,11 @@ bool has_ended(const std::string& process) {
   return number > 0 && kill(static_cast<pid_t>(*number), 0) != 0 && errno == ESRCH;
 }
 
-std::optional<Claim> Claim::make(const std::string& path) {
+std::optional<Reservation> Reservation::make(const std::string& path) {
   for (;;) {
     std::error_code error;
     std::filesystem::create_symlink(this_process(), path, error);
-    if (!error) return Claim(path);
+    if (!error) return Reservation(path);
     if (error != std::errc::file_exists)
       throw FileError("cannot lock {}: {}", quote(path), error.message());
     const std::string owner = std::filesystem::read_symlink(path, error);
@@ -48,7 +48,7 @@ std::optional<Claim> Claim::make(const std::string& path) {
   }
 }
 
-Claim::~Claim() {
+Reservation::~Reservation() {
   if (!path_.empty()) unlink(path_.c_str());
 }
 

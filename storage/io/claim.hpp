@@ -13,16 +13,16 @@ std::string this_process();
 // Whether that process is known to have ended, which can be told only on its own host.
 bool has_ended(const std::string& process);
 
-class Claim {
+class Reservation {
  public:
   // Nothing if a process that may be alive has it. Throws a FileError if it cannot be made.
-  static std::optional<Claim> make(const std::string& path);
+  static std::optional<Reservation> make(const std::string& path);
 
-  Claim(Claim&& other) noexcept : path_(std::move(other.path_)) { other.path_.clear(); }
-  ~Claim();
+  Reservation(Reservation&& other) noexcept : path_(std::move(other.path_)) { other.path_.clear(); }
+  ~Reservation();
 
  private:
-  explicit Claim(std::string path) : path_(std::move(path)) {}
+  explicit Reservation(std::string path) : path_(std::move(path)) {}
 
   std::string path_;
 };

@@ -87,7 +87,7 @@ void File::start_sync() const { sync_file_range(descriptor_, 0, 0, SYNC_FILE_RAN
 bool File::try_lock() {
   if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return true;
   if (errno == EWOULDBLOCK) return false;
-  if (auto claim = Claim::make(path_ + ".lock")) claim_.emplace(*std::move(claim));
+  if (auto claim = Reservation::make(path_ + ".lock")) claim_.emplace(*std::move(claim));
   return claim_.has_value();
 }
 

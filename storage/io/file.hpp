@@ -45,7 +45,7 @@ class File {
   int descriptor_;
   std::string path_;
   std::string shown_;
-  std::optional<Claim> claim_;
+  std::optional<Reservation> claim_;
 };
 
 // Makes a finished file durable, then gives it its final name in one step.

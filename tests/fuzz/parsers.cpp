@@ -5,7 +5,7 @@
 
 #include "helpers.hpp"
 #include "solver/games/catalogue.hpp"
-#include "solver/moves/declared_terrain.hpp"
+#include "solver/moves/declared_local_rules.hpp"
 #include "solver/moves/faces_of.hpp"
 #include "solver/study/digest.hpp"
 #include "solver/study/solved_table.hpp"
@@ -32,13 +32,13 @@ void read_game(const std::string& text) {
   error_of([&] { again = parse_game(game->name())->name(); });
   require(again == game->name(), "a game's name reads back as the same game");
   const Position position = {3, 4};
-  game->options(game->around({position}).space, position, [](PositionView) {});
+  game->options(game->bound_subgame({position}).space, position, [](PositionView) {});
 }
 
 // The cases must give the targets that the text does.
 void read_move(const std::string& text) {
-  const moves::Standings standings{"fuzz"};
-  const moves::Declaration declaration(std::array{text}, letter_names(2), standings);
+  const moves::StatusRules statuses{"fuzz"};
+  const moves::Declaration declaration(std::array{text}, letter_names(2), statuses);
   const Position max = {40, 40};
   try {
     moves::faces_of({declaration.cases()}, 2);
@@ -51,10 +51,10 @@ void read_move(const std::string& text) {
   std::set<Position> by_cases;
   declaration.options(position, max,
                       [&](PositionView option) { by_text.emplace(option.begin(), option.end()); });
-  declaration.for_each_run(position, max, [&](const moves::Run& run) {
-    for (i64 k = 0; k < static_cast<i64>(run.count); ++k)
-      by_cases.insert({static_cast<u64>(run.first[0] + k * run.step[0]),
-                       static_cast<u64>(run.first[1] + k * run.step[1])});
+  declaration.for_each_progression(position, max, [&](const moves::Targets& targets) {
+    for (i64 k = 0; k < static_cast<i64>(targets.count); ++k)
+      by_cases.insert({static_cast<u64>(targets.first[0] + k * targets.step[0]),
+                       static_cast<u64>(targets.first[1] + k * targets.step[1])});
     return true;
   });
   std::set<Position> as_written;

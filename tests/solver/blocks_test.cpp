@@ -110,7 +110,7 @@ class AnyCounts : public Game {
         by_one_(by_one) {}
 
   std::unique_ptr<Space> space(const SpaceRequest& /*request*/) const override { return nullptr; }
-  Surroundings around(const Question& /*question*/) const override { return {}; }
+  SubgameBounds bound_subgame(const Question& /*question*/) const override { return {}; }
 
   void options(const SpaceRequest& /*space*/, PositionView position,
                PositionSink emit) const override {

@@ -98,7 +98,7 @@ TEST(Lines, EqualsTheReferenceOnAnyRanks) {
     if (max.size() == 2) max = {random.between(1, 150), random.between(60, 330)};
     std::vector<LineMove> moves(random.between(1, 4));
     for (LineMove& move : moves) move = random_move(random, max.size());
-    if (random.coin()) {  // lines that drift through the strips
+    if (random.coin()) {  // lines that drift through the subdomains
       Position step(max.size());
       for (size_t axis = 0; axis < step.size(); ++axis)
         step[axis] = random.between(axis < 2 ? 1 : 0, random.pick<u64>({1, 1, 3}));

@@ -46,7 +46,7 @@ bool fails_at(const Subject& subject, const Numeration& numeration, const Automa
   const auto is_claimed = [&](PositionView at) { return contains(claim, numeration, at); };
   if (!game.includes(position)) return is_claimed(position);
   const std::set<Position> options = options_of(game, position);
-  const bool is_p = options.empty() ? !Ending(subject.play).at(game.standing(position)).is_won()
+  const bool is_p = options.empty() ? !Ending(subject.play).at(game.status(position)).is_won()
                                     : std::ranges::none_of(options, is_claimed);
   return is_p != is_claimed(position);
 }
@@ -134,7 +134,7 @@ void expect_true_preimage(const LinearGame& linear, const Numeration& numeration
       linear.condition({"", fmt::format("a + {0} == 5 or {0} == 9", last)}), budget);
   const Automaton sources = Moves(linear.moves, numeration, budget).preimage(set, budget);
   for_each_position(linear.size(), max, [&](PositionView position) {
-    if (game.standing(position) != Standing::Playing) return;
+    if (game.status(position) != PositionStatus::Playing) return;
     const auto is_in = [](PositionView at) { return at[0] + at.back() == 5 || at.back() == 9; };
     ASSERT_EQ(contains(sources, numeration, position),
               std::ranges::any_of(options_of(game, position), is_in))
@@ -160,7 +160,7 @@ u64 true_value(const Subject& subject, const Position& position, std::map<Positi
   std::set<u64> values;
   for (const Position& option : options_of(game, position))
     values.insert(true_value(subject, option, known));
-  u64 value = values.empty() ? Ending(subject.play).at(game.standing(position)).grundy() : 0;
+  u64 value = values.empty() ? Ending(subject.play).at(game.status(position)).grundy() : 0;
   while (values.contains(value)) ++value;
   return known[position] = value;
 }

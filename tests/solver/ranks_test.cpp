@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "solver/ranks/strips.hpp"
+#include "solver/ranks/subdomains.hpp"
 #include "solver/ranks/transfer.hpp"
 #include "solver/support/bits.hpp"
 
@@ -56,10 +56,10 @@ TEST(Ranks, ShareArraysOfSeveralMessages) {
   const std::vector<Index> cuts = {0, 77, 77, 5'000'003, 64 * whole.size()};
   const auto work = [&](Exchange& exchange) {
     Words own(whole.size(), 0);
-    const Extent solved{cuts[exchange.rank()], cuts[exchange.rank() + 1]};
+    const IndexRange solved{cuts[exchange.rank()], cuts[exchange.rank() + 1]};
     const u64 size = solved.end - solved.first;
     copy_bits({whole.data(), solved.first, size}, {own.data(), solved.first, size});
-    share_solved(exchange, {solved}, [&](Extent bits, BitRanges& ranges) {
+    share_solved(exchange, {solved}, [&](IndexRange bits, BitRanges& ranges) {
       ranges.push_back({own.data(), bits.first, bits.end - bits.first});
     });
     EXPECT_TRUE(own == whole);
@@ -76,16 +76,16 @@ TEST(Ranks, OneThatFailsEndsThoseThatWait) {
   EXPECT_EQ(on_ranks(4, 1, work), "no room");
 }
 
-TEST(Ranks, StripsHoldEveryPositionOnce) {
+TEST(Ranks, SubdomainsHoldEveryPositionOnce) {
   for (const Position& shape : {Position{3, 200}, {2, 5, 7}, {4, 1, 3}, {9}}) {
     for (const u64 ranks : {1U, 2U, 3U, 9U}) {
-      const Strips strips(shape, ranks);
+      const Subdomains subdomains(shape, ranks);
       std::vector<int> held(std::accumulate(shape.begin(), shape.end(), u64{1}, std::multiplies()));
       for (u64 rank = 0; rank < ranks; ++rank) {
-        EXPECT_LE(strips.share(rank).size(), strips.largest_share());
-        strips.share(rank).for_each_run(0, held.size(), [&](Index first, u64 count) {
+        EXPECT_LE(subdomains.share(rank).size(), subdomains.largest_share());
+        subdomains.share(rank).for_each_run(0, held.size(), [&](Index first, u64 count) {
           for (Index index = first; index < first + count; ++index)
-            held[index] += strips.holder(index) == rank ? 1 : 2;
+            held[index] += subdomains.holder(index) == rank ? 1 : 2;
         });
       }
       EXPECT_EQ(held, std::vector(held.size(), 1));

@@ -94,7 +94,7 @@ Problem declared(const std::string& moves, const SpaceRequest& request,
 std::string summary_of(const Shape& shape) {
   return fmt::format(
       "lines {}, terrain {}, faces {}, amounts {}, counts {} {}, obstacle '{}'",
-      shape.lines.has_value(), shape.lines && shape.lines->terrain,
+      shape.lines.has_value(), shape.lines && shape.lines->local_rules,
       shape.faces ? shape.faces->size() : 0,
       shape.parts ? join(std::vector{shape.parts->most_options, shape.parts->lines}) : "none",
       shape.counts_stepped, shape.counts_lowered, shape.obstacle);
@@ -249,7 +249,7 @@ bool is_symmetric_at_each_position(const Problem& problem) {
         options.insert(problem.space->rank(option));
       });
     }
-    return std::pair(problem.game->standing(position), options);
+    return std::pair(problem.game->status(position), options);
   };
   bool is_so = true;
   problem.space->for_each(0, problem.space->size(), [&](Index, PositionView ascending) {

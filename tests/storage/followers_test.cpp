@@ -32,7 +32,7 @@ struct Writing {
   u64 resumed = 0;
 };
 
-// Chunks and digest blocks straddle the strips in all of these, and some get wider on the way.
+// Chunks and digest blocks straddle the subdomains in all of these, and some get wider on the way.
 TEST(Followers, WriteTheBytesOfOneProcess) {
   const ScratchFolder folder;
   Random random(1);

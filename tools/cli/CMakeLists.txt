@@ -1,6 +1,6 @@
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
 
-add_layer(cli)
+add_folder_library(cli)
 target_link_libraries(retronim_cli PUBLIC retronim_operations PRIVATE Boost::program_options)
 
 add_executable(retronim main.cpp)

@@ -47,8 +47,8 @@ Explained answer(const AnalyzeRequest& request, const Job& job) {
   }
   // Solving gives the misère Grundy value too, so it goes first unless it would take minutes.
   constexpr u64 kLongTotal = 100;
-  const Surroundings around = game->around(question);
-  if (around.space.total > kLongTotal && around.most_reachable > Surroundings::kMostSearched) {
+  const SubgameBounds subgame = game->bound_subgame(question);
+  if (subgame.space.total > kLongTotal && subgame.most_reachable > SubgameBounds::kMostSearched) {
     auto found = by_quotient(request, job);
     return found ? *std::move(found) : by_moves();
   }
@@ -73,7 +73,7 @@ Summand summand_of(std::string_view term, const SumRequest& request, const Job& 
   part.question.position = position_of_term(term);
   part.game->tidy(part.question.position);
   if (!takes_max(*part.game)) part.question.max.clear();
-  if (!part.game->around(part.question).space.squares) part.question.squares.reset();
+  if (!part.game->bound_subgame(part.question).space.squares) part.question.squares.reset();
   return part;
 }
 

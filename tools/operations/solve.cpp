@@ -5,7 +5,7 @@
 #include "solver/engines/graph/exploration.hpp"
 #include "solver/engines/reference.hpp"
 #include "solver/engines/sequence/engine.hpp"
-#include "solver/ranks/strips.hpp"
+#include "solver/ranks/subdomains.hpp"
 #include "solver/support/stopwatch.hpp"
 #include "solver/support/text.hpp"
 #include "storage/io/checkpoint.hpp"
@@ -29,15 +29,15 @@ void check_divisible(const SolveRequest& request) {
   if (request.output.extend) refuse_to_divide("--extend is for one heap");
 }
 
-void remark_on_strips(const Tabulation& tabulation, const Job& job) {
-  const Strips* strips = tabulation.engine().strips();
+void remark_on_subdomains(const Tabulation& tabulation, const Job& job) {
+  const Subdomains* subdomains = tabulation.engine().subdomains();
   const u64 ranks = tabulation.exchange().ranks();
-  if (strips == nullptr || ranks == 1 || !tabulation.exchange().leads()) return;
-  if (strips->count() < ranks) {
+  if (subdomains == nullptr || ranks == 1 || !tabulation.exchange().leads()) return;
+  if (subdomains->count() < ranks) {
     job.note(fmt::format("the second heap is so short that only {} of the {} ranks will work",
-                         strips->count(), ranks));
+                         subdomains->count(), ranks));
   }
-  if (strips->planes() < std::max<u64>(8, strips->count()))
+  if (subdomains->planes() < std::max<u64>(8, subdomains->count()))
     job.note(
         "the first heap is so short that the ranks may wait long for each other, and a signal for "
         "them");
@@ -152,7 +152,7 @@ SolvePlan plan(const SolveRequest& request, const Job& job) {
           saturating_add(offer.memory, tabulation.memory() - tabulation.engine().memory());
     }
     result.engine = tabulation.engine().name();
-    remark_on_strips(tabulation, job);
+    remark_on_subdomains(tabulation, job);
     result.memory = tabulation.memory();
     result.memory_caveat = tabulation.engine().memory_caveat();
     result.disk = 2 * table_size(tabulation);  // the spool and the table, side by side
@@ -206,7 +206,7 @@ SolveResult solve(const SolveRequest& request, const Context& context) {
           return engine_for(request, problem, task, &context.checkpoints);
         });
     result.engine = tabulation.engine().name();
-    remark_on_strips(tabulation, context.job);
+    remark_on_subdomains(tabulation, context.job);
     result.summary = write_table(tabulation, destination, context.job, &context.checkpoints);
     result.resumed_positions = std::max(requested.resumed, tabulation.resumed_positions());
   });

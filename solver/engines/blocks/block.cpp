@@ -25,7 +25,7 @@ HWY_INLINE void for_each_vector(u64 count, const Step& step) {
   step(d, count - lanes);
 }
 
-template <bool kLikings, class T>
+template <bool kScores, class T>
 class BlockKernel {
  public:
   BlockKernel(const BlockPlan& block, const Pass& pass, u32* cells)
@@ -37,38 +37,38 @@ class BlockKernel {
     for (u64 side = 0; side < tail.sides; ++side) any_open |= begin(own(side));
     if (!any_open) return false;
     clear(tail.spare_cell(), 1);
-    for (const Run& run : block_.own_lines) clear(run.cell, run.count);
-    for (const Run& run : block_.options) add_options(run);
+    for (const CellRange& range : block_.own_lines) clear(range.cell, range.count);
+    for (const CellRange& range : block_.options) add_options(range);
     for (const Scattered& options : block_.scattered) add_options(options);
-    for (const Run& run : block_.lines_in)
-      join_runs(pass_.lines + run.first, run.count, cells_ + run.cell);
+    for (const CellRange& range : block_.lines_in)
+      join_runs(pass_.lines + range.first, range.count, cells_ + range.cell);
 
     settle_tails(tail, block_.size, pass_, cells_);
 
-    for (const Run& run : block_.lines_out)
-      join_runs(cells_ + run.cell, run.count, pass_.lines + run.first);
+    for (const CellRange& range : block_.lines_out)
+      join_runs(cells_ + range.cell, range.count, pass_.lines + range.first);
     any_open = false;
     for (u64 side = 0; side < tail.sides; ++side) any_open |= store(own(side));
     return any_open;
   }
 
  private:
-  Run own(u64 side) const {
+  CellRange own(u64 side) const {
     return {side * block_.tail->pitch, block_.size, block_.first + side * block_.side_pitch};
   }
 
   template <class V>
   static HWY_INLINE V join(V a, V b) {
-    return kLikings ? hn::Max(a, b) : hn::Or(a, b);
+    return kScores ? hn::Max(a, b) : hn::Or(a, b);
   }
 
-  // A narrow liking is the low bits of a wide one, so it widens like a signed number.
+  // A narrow score is the low bits of a wide one, so it widens like a signed number.
   template <class D>
   static HWY_INLINE hn::Vec<D> load(D d, const T* values) {
     if constexpr (sizeof(T) == 4) {
       return hn::LoadU(d, values);
     } else {
-      using Narrow = std::conditional_t<kLikings, std::make_signed_t<T>, T>;
+      using Narrow = std::conditional_t<kScores, std::make_signed_t<T>, T>;
       const auto narrow =
           hn::LoadU(hn::Rebind<Narrow, D>(), reinterpret_cast<const Narrow*>(values));
       return hn::BitCast(d, hn::PromoteTo(hn::RebindToSigned<D>(), narrow));
@@ -92,31 +92,31 @@ class BlockKernel {
 
   // A position that an earlier pass has settled starts with a full band, and so gets no new value.
   // Returns whether there is any other.
-  HWY_INLINE bool begin(const Run& run) {
-    if (kLikings || pass_.base == 0) {
-      clear(run.cell, run.count);
+  HWY_INLINE bool begin(const CellRange& range) {
+    if (kScores || pass_.base == 0) {
+      clear(range.cell, range.count);
       return true;
     }
     bool any_open = false;
-    const T* values = pass_.array<T>() + run.first;
-    for_each_vector(run.count, [&](auto d, u64 i) HWY_ATTR {
+    const T* values = pass_.array<T>() + range.first;
+    for_each_vector(range.count, [&](auto d, u64 i) HWY_ATTR {
       const auto done = hn::Lt(load(d, values + i), hn::Set(d, pass_.base));
-      hn::StoreU(hn::VecFromMask(d, done), d, cells_ + run.cell + i);
+      hn::StoreU(hn::VecFromMask(d, done), d, cells_ + range.cell + i);
       any_open |= !hn::AllTrue(d, done);
     });
     return any_open;
   }
 
-  HWY_INLINE void add_options(const Run& run) {
-    const T* values = pass_.array<T>() + run.first;
-    u32* cells = cells_ + run.cell;
+  HWY_INLINE void add_options(const CellRange& range) {
+    const T* values = pass_.array<T>() + range.first;
+    u32* cells = cells_ + range.cell;
     const Pass pass = pass_;
-    for_each_vector(run.count, [=](auto d, u64 i) HWY_ATTR {
+    for_each_vector(range.count, [=](auto d, u64 i) HWY_ATTR {
       auto summary = load(d, values + i);
-      if constexpr (!kLikings && hn::MaxLanes(decltype(d)()) == 1) {
+      if constexpr (!kScores && hn::MaxLanes(decltype(d)()) == 1) {
         // Highway 1.0 shifts a single lane by whatever lies beside it, too.
         summary = hn::Set(d, pass.summary_of<false>(values[i]));
-      } else if constexpr (!kLikings) {
+      } else if constexpr (!kScores) {
         const auto place = hn::Sub(summary, hn::Set(d, pass.base));
         const auto inside = hn::Min(place, hn::Set(d, 31));
         const auto bit = hn::IfThenElseZero(hn::Eq(place, inside), hn::Set(d, 1) << inside);
@@ -132,7 +132,7 @@ class BlockKernel {
     const u32* offsets = options.offsets;
     u32* cells = cells_;
     for (u64 i = 0, count = options.count; i < count; ++i)
-      cells[i] = Pass::join<kLikings>(cells[i], pass.summary_of<kLikings>(values[offsets[i]]));
+      cells[i] = Pass::join<kScores>(cells[i], pass.summary_of<kScores>(values[offsets[i]]));
   }
 
   static HWY_INLINE void join_runs(const u32* from, u64 count, u32* to) {
@@ -141,13 +141,13 @@ class BlockKernel {
     });
   }
 
-  HWY_INLINE bool store(const Run& run) {
+  HWY_INLINE bool store(const CellRange& range) {
     const Pass pass = pass_;
-    T* values = pass.array<T>() + run.first;
-    const u32* cells = cells_ + run.cell;
+    T* values = pass.array<T>() + range.first;
+    const u32* cells = cells_ + range.cell;
     bool any_open = false;
-    for_each_vector(run.count, [&](auto d, u64 i) HWY_ATTR {
-      if constexpr (kLikings) {
+    for_each_vector(range.count, [&](auto d, u64 i) HWY_ATTR {
+      if constexpr (kScores) {
         save(d, hn::LoadU(d, cells + i), values + i);
       } else {
         // The number of a single bit is its exponent as a float.
@@ -173,8 +173,8 @@ class BlockKernel {
 };
 
 bool solve_block(const BlockPlan& block, const Pass& pass, u32* cells) {
-  return pass.dispatch([&]<bool kLikings, class T>() HWY_ATTR {
-    return BlockKernel<kLikings, T>(block, pass, cells).solve();
+  return pass.dispatch([&]<bool kScores, class T>() HWY_ATTR {
+    return BlockKernel<kScores, T>(block, pass, cells).solve();
   });
 }
 

@@ -3,7 +3,7 @@
 // It is solved in a small array of summaries, the *cells*: one for each position and side, then one
 // for each line within the block.
 //
-//   1. The moves in the head bring in whole runs of values or lines, by vectors.
+//   1. The moves in the head bring in whole ranges of values or lines, by vectors.
 //   2. The positions are settled one by one. A table names the cells that hold their other options.
 //   3. The values go out, and join the lines that leave the block.
 #pragma once
@@ -43,7 +43,7 @@ struct Tail {
 };
 
 // `count` cells, and as many consecutive values or lines.
-struct Run {
+struct CellRange {
   u64 cell;
   u64 count;
   u64 first;
@@ -62,11 +62,11 @@ struct BlockPlan {
   u64 size = 0;
   u64 side_pitch = 0;  // how far apart the values of the two sides are stored
 
-  std::vector<Run> options;
+  std::vector<CellRange> options;
   std::vector<Scattered> scattered;
-  std::vector<Run> lines_in;
-  std::vector<Run> lines_out;
-  std::vector<Run> own_lines;  // cells that start empty
+  std::vector<CellRange> lines_in;
+  std::vector<CellRange> lines_out;
+  std::vector<CellRange> own_lines;  // cells that start empty
 
   void reset(const Tail& moves, Index first_index, u64 positions) {
     tail = &moves;

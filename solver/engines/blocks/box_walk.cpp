@@ -19,7 +19,7 @@ class BoxWalk : public Walk {
     for (const u64 states : states_) strides_.push_back(strides_.back() * states);
     while (tail_places_ < places && fits_in_tail(tail_places_)) ++tail_places_;
     least_tail_ = tail_places_;
-    layers_ = {{places, 0}};
+    sections_ = {{places, 0}};
 
     const double per_part = head_lines_ ? 2 : static_cast<double>(moves.most_options) / 2;
     const double runs = static_cast<double>(places - tail_places_) * per_part;

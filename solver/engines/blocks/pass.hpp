@@ -3,23 +3,23 @@
 //   Grundy values   the set of those in one band of 32. A position whose options fill the band
 //                   stays open for the pass over the next.
 //   outcomes        the same, with every value above 0 taken as 1
-//   remoteness      the liking of the best option
+//   remoteness      the score of the best option
 //
 // The summary of no options is 0. Where that decides who wins, the first band gives up its last
 // value, and every option sets that bit.
 #pragma once
 
-#include "solver/engines/liking.hpp"
+#include "solver/engines/score.hpp"
 
 namespace retronim::blocks {
 
 struct Pass {
   Pass(Column column, u32 first_value, Ending how_it_ends, u8* all_values, unsigned value_width,
        u32* all_lines)
-      : likings(column == Column::Remoteness),
+      : scores(column == Column::Remoteness),
         base(first_value),
         ending(how_it_ends),
-        any(!likings && base == 0 && ending.is_won() ? 1U << 31 : 0),
+        any(!scores && base == 0 && ending.is_won() ? 1U << 31 : 0),
         heeded(column == Column::Outcome ? 1 | any : ~0U),
         without_options(any != 0 ? 1U << ending.grundy() : 1),
         open(static_cast<u32>(low_bits(value_width))),
@@ -29,22 +29,22 @@ struct Pass {
 
   u32 next_base() const { return base + (any != 0 ? 31 : 32); }
 
-  template <bool kLikings>
+  template <bool kScores>
   static u32 join(u32 a, u32 b) {
-    return kLikings ? std::max(a, b) : a | b;
+    return kScores ? std::max(a, b) : a | b;
   }
 
   // From the summary of a position's options, that of the position as an option of others.
-  template <bool kLikings>
+  template <bool kScores>
   u32 settle(u32 options) const {
-    if (kLikings) return Liking<u32>::after(options, ending);
+    if (kScores) return Score<u32>::after(options, ending);
     const u32 seen = options & heeded;
     return (seen == 0 ? without_options : ~seen & (seen + 1)) | any;
   }
 
-  template <bool kLikings, class T>
+  template <bool kScores, class T>
   u32 summary_of(T value) const {
-    if (kLikings) return static_cast<u32>(static_cast<std::make_signed_t<T>>(value));
+    if (kScores) return static_cast<u32>(static_cast<std::make_signed_t<T>>(value));
     return (value - base < 32 ? 1U << (value - base) : 0) | any;
   }
 
@@ -55,12 +55,12 @@ struct Pass {
   }
 
   // Stores what settle() gave, and returns whether the position is still open.
-  template <bool kLikings, class T>
+  template <bool kScores, class T>
   bool store(Index index, u32 own) const {
     const u32 bit = own & ~any;
     const u32 grundy = bit == 0 ? open : base + static_cast<u32>(lowest_bit_index(bit));
-    array<T>()[index] = static_cast<T>(kLikings ? own : grundy);
-    return !kLikings && bit == 0;
+    array<T>()[index] = static_cast<T>(kScores ? own : grundy);
+    return !kScores && bit == 0;
   }
 
   template <class T>
@@ -68,17 +68,17 @@ struct Pass {
     return reinterpret_cast<T*>(values);
   }
 
-  // Calls `work.operator()<kLikings, T>()`.
+  // Calls `work.operator()<kScores, T>()`.
   template <class Work>
   [[gnu::always_inline]] bool dispatch(const Work& work) const {
-    if (likings && width == 16) return work.template operator()<true, u16>();
-    if (likings) return work.template operator()<true, u32>();
+    if (scores && width == 16) return work.template operator()<true, u16>();
+    if (scores) return work.template operator()<true, u32>();
     if (width == 8) return work.template operator()<false, u8>();
     if (width == 16) return work.template operator()<false, u16>();
     return work.template operator()<false, u32>();
   }
 
-  bool likings;
+  bool scores;
   u32 base;  // the first value of the band
   Ending ending;
   u32 any;

@@ -14,7 +14,7 @@ class SeveralHeapsWalk : public SortedWalk {
         heaps_(space.heaps()),
         counts_(counts & low_bits(heaps_ + 1)),
         most_(saturating_sub(std::bit_width(counts_), 1)) {
-    layers_ = {{heaps_, 0}};
+    sections_ = {{heaps_, 0}};
     needs_ = {space.size(), 1, 0, kHuge, heaps_ * space.max()};
   }
 
@@ -44,12 +44,12 @@ class SortedFacesWalk : public SeveralHeapsWalk {
 
  private:
   bool solve_head(const Head& head, const Pass& pass, Scratch& /*scratch*/) const override {
-    return pass.dispatch([&]<bool kLikings, class T>() { return visit<kLikings, T>(head, pass); });
+    return pass.dispatch([&]<bool kScores, class T>() { return visit<kScores, T>(head, pass); });
   }
 
-  template <bool kLikings, class T>
+  template <bool kScores, class T>
   bool visit(const Head& head, const Pass& pass) const {
-    const auto join = &Pass::join<kLikings>;
+    const auto join = &Pass::join<kScores>;
     const u64 heaps = heaps_;
     const u64 most = most_;
     std::array<u32*, kMaxHeaps> lines;  // of each heap, from the largest down
@@ -67,8 +67,8 @@ class SortedFacesWalk : public SeveralHeapsWalk {
       if (allows(r)) options = join(options, so_far);
     }
 
-    const bool is_done = !kLikings && pass.is_done<T>(head.first);
-    const u32 own = is_done ? 0 : pass.settle<kLikings>(options);
+    const bool is_done = !kScores && pass.is_done<T>(head.first);
+    const u32 own = is_done ? 0 : pass.settle<kScores>(options);
     for (u64 i = 0; i < heaps; ++i) {
       if (i + 1 < heaps && lines[i] == lines[i + 1])
         continue;  // the equal heap does this, and more
@@ -79,7 +79,7 @@ class SortedFacesWalk : public SeveralHeapsWalk {
         for (u64 q = r - 1; q <= i; ++q) fed[q] = join(fed[q], among[r - 1][q]);
       }
     }
-    return !is_done && pass.store<kLikings, T>(head.first, own);
+    return !is_done && pass.store<kScores, T>(head.first, own);
   }
 
   u64 per_others_ = 1;                      // lines
@@ -98,7 +98,7 @@ class SortedStepsWalk : public SeveralHeapsWalk {
   }
 
  private:
-  template <bool kLikings, class T>
+  template <bool kScores, class T>
   struct Options {
     const Pass& pass;
     u64 heaps = 0;                      // that are not empty
@@ -107,11 +107,11 @@ class SortedStepsWalk : public SeveralHeapsWalk {
 
     // Bit k of `counts` allows lowering k more heaps, from heap `first` on.
     u32 from(Index index, u64 first, u64 counts) const {
-      u32 summary = (counts & 1) != 0 ? pass.summary_of<kLikings>(pass.array<T>()[index]) : 0;
+      u32 summary = (counts & 1) != 0 ? pass.summary_of<kScores>(pass.array<T>()[index]) : 0;
       if (counts < 2) return summary;
       for (u64 i = first; i + lowest_bit_index(counts >> 1) < heaps; i = larger[i]) {
-        summary = Pass::join<kLikings>(
-            summary, counts == 2 ? pass.summary_of<kLikings>(pass.array<T>()[index - drop[i]])
+        summary = Pass::join<kScores>(
+            summary, counts == 2 ? pass.summary_of<kScores>(pass.array<T>()[index - drop[i]])
                                  : from(index - drop[i], i + 1, counts >> 1));
       }
       return summary;
@@ -119,9 +119,9 @@ class SortedStepsWalk : public SeveralHeapsWalk {
   };
 
   bool solve_head(const Head& head, const Pass& pass, Scratch& /*scratch*/) const override {
-    return pass.dispatch([&]<bool kLikings, class T>() {
-      if (!kLikings && pass.is_done<T>(head.first)) return false;
-      Options<kLikings, T> options{pass};
+    return pass.dispatch([&]<bool kScores, class T>() {
+      if (!kScores && pass.is_done<T>(head.first)) return false;
+      Options<kScores, T> options{pass};
       u64 empty = 0;
       while (empty < heaps_ && head.x[empty] == 0) ++empty;
       options.heaps = heaps_ - empty;
@@ -131,8 +131,8 @@ class SortedStepsWalk : public SeveralHeapsWalk {
         options.drop[i] = term(head.x[place], place) - term(head.x[place] - 1, place);
         options.larger[i] = tied ? options.larger[i + 1] : i + 1;
       }
-      return pass.store<kLikings, T>(head.first,
-                                     pass.settle<kLikings>(options.from(head.first, 0, counts_)));
+      return pass.store<kScores, T>(head.first,
+                                    pass.settle<kScores>(options.from(head.first, 0, counts_)));
     });
   }
 };

@@ -14,7 +14,7 @@ class SortedBoxWalk : public SortedWalk {
         others_(count(moves.states.size() - 1, moves.states[0] - 1)) {
     assert(moves.lines > 0 || (!moves.rising && moves.sides == 1));
     const u64 places = moves.states.size();
-    layers_ = {{places, 0}};
+    sections_ = {{places, 0}};
     allow_tails(places, moves.lines > 0 ? 8 * tuning.block : tuning.block / 2);
     while (!fits_the_cells()) drop_longest_tail();
 
@@ -35,7 +35,7 @@ class SortedBoxWalk : public SortedWalk {
   }
 
  private:
-  struct Table {
+  struct TailTable {
     Tail tail;
     u64 others = 0;                      // of a part, within the tail
     std::vector<u64> lines_up_to;        // how many the states up to each bound lie on
@@ -51,9 +51,9 @@ class SortedBoxWalk : public SortedWalk {
     return true;
   }
 
-  Table tabulate(u64 places) const {
+  TailTable tabulate(u64 places) const {
     const u64 bound = tail_bounds()[places];
-    Table table{{moves_.sides, moves_.rising, count(places, bound), moves_.lines > 0}};
+    TailTable table{{moves_.sides, moves_.rising, count(places, bound), moves_.lines > 0}};
     if (places == 0) return table;
     table.others = count(places - 1, bound);
     for (u64 state = 0, lines = 0; state <= bound && table.tail.has_lines; ++state) {
@@ -81,7 +81,7 @@ class SortedBoxWalk : public SortedWalk {
     return table;
   }
 
-  std::vector<u64> slots_of(const Table& table, std::span<const u64> tail, Index t,
+  std::vector<u64> slots_of(const TailTable& table, std::span<const u64> tail, Index t,
                             u64 side) const {
     std::vector<u64> slots;
     for (u64 place = 0; place < tail.size(); ++place) {
@@ -98,13 +98,13 @@ class SortedBoxWalk : public SortedWalk {
 
   u64 line_of(u64 side, u64 state) const { return moves_.line(side, state) * moves_.sides + side; }
 
-  static u64 line_cell(const Table& table, u64 line) {
+  static u64 line_cell(const TailTable& table, u64 line) {
     return table.tail.first_line_cell() + line * table.others;
   }
 
   bool solve_head(const Head& head, const Pass& pass, Scratch& scratch) const override {
     const u64 tail_places = head.tail_places;
-    const Table& table = tables_[tail_places];
+    const TailTable& table = tables_[tail_places];
     BlockPlan& block = scratch.block;
     block.reset(table.tail, head.first, count(tail_places, head.bound));
     block.side_pitch = needs_.positions;
@@ -119,19 +119,20 @@ class SortedBoxWalk : public SortedWalk {
     return solve_block(block, pass, scratch.cells.data());
   }
 
-  void add_tail_lines(const Table& table, const Head& head, Index others, BlockPlan& block) const {
+  void add_tail_lines(const TailTable& table, const Head& head, Index others,
+                      BlockPlan& block) const {
     for (u64 line = 0; line < moves_.sides * table.lines_up_to[head.bound]; ++line) {
-      const Run run{line_cell(table, line), count(head.tail_places - 1, head.bound),
-                    line * others_ + others};
-      block.own_lines.push_back(run);
-      block.lines_out.push_back(run);
-      if (moves_.rising) block.lines_in.push_back(run);  // else they begin in this block
+      const CellRange range{line_cell(table, line), count(head.tail_places - 1, head.bound),
+                            line * others_ + others};
+      block.own_lines.push_back(range);
+      block.lines_out.push_back(range);
+      if (moves_.rising) block.lines_in.push_back(range);  // else they begin in this block
     }
   }
 
   // A part that falls into the tail makes it one place longer.
-  void add_options(const Table& table, const Head& head, u64 place, BlockPlan& block) const {
-    const std::span ascending(head.x.data(), head.layer.places);
+  void add_options(const TailTable& table, const Head& head, u64 place, BlockPlan& block) const {
+    const std::span ascending(head.x.data(), head.section.places);
     // Where the tail has a part like this one, the move stays in the block, and the tail makes it.
     const u64 unlike = count(head.tail_places, head.bound - (place == head.tail_places ? 1 : 0));
     moves_.options(0, head.x[place], [&](u64 option) {
@@ -147,8 +148,8 @@ class SortedBoxWalk : public SortedWalk {
   }
 
   PartMoves moves_;
-  u64 others_;                 // how many multisets the other parts can form
-  std::vector<Table> tables_;  // for each number of places in a tail
+  u64 others_;                     // how many multisets the other parts can form
+  std::vector<TailTable> tables_;  // for each number of places in a tail
 };
 
 }  // namespace

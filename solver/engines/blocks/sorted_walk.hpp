@@ -9,17 +9,17 @@ namespace retronim::blocks {
 
 class SortedWalk : public Walk {
  protected:
-  // A layer with k places has `states - k * lost_per_place` states.
+  // A section with k places has `states - k * lost_per_place` states.
   SortedWalk(Tuning tuning, bool rising, u64 states, u64 most_places, u64 lost_per_place = 0)
       : Walk(tuning, rising),
         ranking_(states + 1, most_places),
         states_(states),
         lost_per_place_(lost_per_place) {}
 
-  u64 states(const Layer& layer) const { return states_ - layer.places * lost_per_place_; }
+  u64 states(const Section& section) const { return states_ - section.places * lost_per_place_; }
 
   u64 highest(const Head& head, u64 place) const final {
-    return place + 1 == head.layer.places ? states(head.layer) - 1 : head.x[place + 1];
+    return place + 1 == head.section.places ? states(head.section) - 1 : head.x[place + 1];
   }
 
   u64 term(u64 state, u64 place) const final { return ranking_.term(state, place); }
@@ -67,8 +67,8 @@ class SortedWalk : public Walk {
   // Calls `visit(place, rank_without(place))` from the top place down to `lowest`.
   template <class Visit>
   void for_each_place(const Head& head, u64 lowest, const Visit& visit) const {
-    Index others = head.first - head.layer.first;
-    for (u64 place = head.layer.places; place-- > lowest;) {
+    Index others = head.first - head.section.first;
+    for (u64 place = head.section.places; place-- > lowest;) {
       others -= term(head.x[place], place);
       visit(place, others);
       if (place > 0) others += term(head.x[place], place - 1);

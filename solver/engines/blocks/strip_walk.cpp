@@ -1,4 +1,4 @@
-// Coins on a strip, with a layer for each number of them. A coin's state is the number of empty
+// Coins on a strip, with a section for each number of them. A coin's state is the number of empty
 // squares before it:
 //
 //   . o o . . o . o      is  1 1 3 4
@@ -22,10 +22,10 @@ class StripWalk : public SortedWalk {
     needs_ = {0, 1, 0, strip.squares(), coins * strip.squares(), 5};
     if (coins < 3 && !is_block(1, strip.squares() / 2)) needs_.cost = 60;
     for (u64 places = 0; places <= coins; ++places) {
-      const Layer& layer = layers_.emplace_back(Layer{places, needs_.positions});
-      needs_.positions += count_heads(layer, places);
+      const Section& section = sections_.emplace_back(Section{places, needs_.positions});
+      needs_.positions += count_heads(section, places);
       first_lines_.push_back(needs_.lines);
-      if (head_lines_ && places > 0) needs_.lines += places * count_heads(layer, places - 1);
+      if (head_lines_ && places > 0) needs_.lines += places * count_heads(section, places - 1);
     }
   }
 
@@ -35,20 +35,22 @@ class StripWalk : public SortedWalk {
   }
 
  private:
-  struct Table {
+  struct TailTable {
     Tail tail;
     u64 others = 0;           // of a coin, within the tail
     std::vector<u32> fallen;  // the rank of each tail once its front coin is gone
   };
 
-  // How many ways there are to fill that many places of a layer.
-  u64 count_heads(const Layer& layer, u64 places) const { return count(places, states(layer) - 1); }
+  // How many ways there are to fill that many places of a section.
+  u64 count_heads(const Section& section, u64 places) const {
+    return count(places, states(section) - 1);
+  }
 
   // A tail has no more moves than its bound. So where coins stand close, lines would cost more.
-  Table tabulate(u64 places) const {
+  TailTable tabulate(u64 places) const {
     const u64 bound = tail_bounds()[places];
-    Table table{{1, false, count(places, bound), places > 0 && bound > 2 * places},
-                places > 0 ? count(places - 1, bound) : 0};
+    TailTable table{{1, false, count(places, bound), places > 0 && bound > 2 * places},
+                    places > 0 ? count(places - 1, bound) : 0};
     std::vector<std::vector<u64>> slots;
     for_each_tail(places, [&](std::span<const u64> tail, Index t) {
       std::vector<u64>& own = slots.emplace_back();
@@ -66,7 +68,7 @@ class StripWalk : public SortedWalk {
     return table;
   }
 
-  static u64 line_cell(const Table& table, u64 place) {
+  static u64 line_cell(const TailTable& table, u64 place) {
     return table.tail.first_line_cell() + place * table.others;
   }
 
@@ -79,9 +81,9 @@ class StripWalk : public SortedWalk {
   }
 
   bool solve_head(const Head& head, const Pass& pass, Scratch& scratch) const override {
-    const u64 coins = head.layer.places;
+    const u64 coins = head.section.places;
     const u64 in_tail = head.tail_places;
-    const Table& table = tables_[in_tail];
+    const TailTable& table = tables_[in_tail];
     BlockPlan& block = scratch.block;
     block.reset(table.tail, head.first, count(in_tail, head.bound));
     for (u64 place = 0; place < in_tail && table.tail.has_lines; ++place)
@@ -89,7 +91,7 @@ class StripWalk : public SortedWalk {
     for_each_place(head, in_tail, [&](u64 place, Index others) {
       if (head_lines_) {
         return block.add_head_line(
-            0, first_lines_[coins] + place * count_heads(head.layer, coins - 1) + others);
+            0, first_lines_[coins] + place * count_heads(head.section, coins - 1) + others);
       }
       // The lowest coin of the head can go to a square only if the tail stays below it.
       for (u64 to = place > 0 ? head.x[place - 1] : 0; to < head.x[place]; ++to) {
@@ -99,16 +101,17 @@ class StripWalk : public SortedWalk {
     });
     if (falls_off_ && coins > 0) {
       block.scattered.push_back(
-          {block.size, layers_[coins - 1].first + rank_after_fall({head.x.data(), coins}, in_tail),
+          {block.size,
+           sections_[coins - 1].first + rank_after_fall({head.x.data(), coins}, in_tail),
            table.fallen.data()});
     }
     return solve_block(block, pass, scratch.cells.data());
   }
 
   bool falls_off_;
-  bool head_lines_;               // where slides are short, lines would outnumber positions
-  std::vector<u64> first_lines_;  // of each layer
-  std::vector<Table> tables_;     // for each number of places in a tail
+  bool head_lines_;                // where slides are short, lines would outnumber positions
+  std::vector<u64> first_lines_;   // of each section
+  std::vector<TailTable> tables_;  // for each number of places in a tail
 };
 
 }  // namespace

@@ -34,13 +34,13 @@ void Walk::for_each_piece(PieceVisitor visit) const {
     tiers = std::max(tiers, piece.tier + 1);
     visit(piece);
   };
-  for (u64 layer = 0; layer < layers_.size(); ++layer) {
-    Head head{.layer = layers_[layer]};
-    if (head.layer.places == 0) {
-      count_and_visit({tiers, layer, 0, 0, 1});
+  for (u64 section = 0; section < sections_.size(); ++section) {
+    Head head{.section = sections_[section]};
+    if (head.section.places == 0) {
+      count_and_visit({tiers, section, 0, 0, 1});
     } else {
-      const auto top = static_cast<u32>(head.layer.places - 1);
-      cut(head, {tiers, layer, 0, top, 1}, most, count_and_visit);
+      const auto top = static_cast<u32>(head.section.places - 1);
+      cut(head, {tiers, section, 0, top, 1}, most, count_and_visit);
     }
   }
 }
@@ -67,9 +67,9 @@ std::vector<Piece> Walk::pieces() const {
 
 // Its `first` leaves out the piece's own place.
 Head Walk::head_of(const Piece& piece) const {
-  Head head{.layer = layers_[piece.layer], .first = layers_[piece.layer].first};
+  Head head{.section = sections_[piece.section], .first = sections_[piece.section].first};
   Index rest = piece.first;
-  for (u64 place = head.layer.places; place-- > piece.place;) {
+  for (u64 place = head.section.places; place-- > piece.place;) {
     const auto reached = [&](u64 state) { return term(state, place) <= rest; };
     const u64 x = head.x[place] = last_passing(highest(head, place) + 1, reached);
     rest -= term(x, place);
@@ -80,7 +80,7 @@ Head Walk::head_of(const Piece& piece) const {
 
 bool Walk::solve(const Piece& piece, const Pass& pass, Scratch& scratch) const {
   Head head = head_of(piece);
-  if (head.layer.places == 0) return solve_head(head, pass, scratch);
+  if (head.section.places == 0) return solve_head(head, pass, scratch);
   const u64 from = std::exchange(head.x[piece.place], 0);
   return descend(head, piece.place, from, from + piece.states, pass, scratch);
 }

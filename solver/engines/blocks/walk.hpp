@@ -10,7 +10,7 @@
 // the next place. A piece's tier is the sum of the numbers of its groups. No move raises any of
 // them, so pieces of one tier have no move between them and share no line.
 //
-// A space may have several *layers*, each with its own number of places. They are solved in turn.
+// A space may have several *sections*, each with its own number of places. They are solved in turn.
 #pragma once
 
 #include <array>
@@ -27,13 +27,13 @@ struct Tuning {
   u64 piece = 16384;
 };
 
-struct Layer {
+struct Section {
   u64 places;
   Index first;
 };
 
 struct Head {
-  Layer layer;
+  Section section;
   u64 tail_places = 0;
   u64 bound = 0;  // the highest state in the tail's top place
   Index first = 0;
@@ -42,8 +42,8 @@ struct Head {
 
 struct Piece {
   u64 tier;
-  u64 layer;
-  Index first;  // within the layer
+  u64 section;
+  Index first;  // within the section
   u32 place;    // the lowest that it fixes
   u32 states;   // how many it takes there
 };
@@ -94,8 +94,8 @@ class Walk {
   const Tuning& tuning() const { return tuning_; }
 
   Needs needs_;
-  std::vector<Layer> layers_;
-  u64 least_tail_ = 1;  // places that a piece leaves free, if the layer has more
+  std::vector<Section> sections_;
+  u64 least_tail_ = 1;  // places that a piece leaves free, if the section has more
 
  private:
   using PieceVisitor = FunctionRef<void(const Piece&)>;

@@ -11,7 +11,7 @@ namespace retronim {
 namespace {
 
 constexpr u16 kFirstRound = 2;
-constexpr u64 kStrip = 128;          // words of each row that are taken together
+constexpr u64 kWordsAtOnce = 128;    // words of each row that are taken together
 constexpr u64 kTask = u64{1} << 14;  // words
 
 u64 power(u64 base, u64 exponent) {
@@ -105,15 +105,15 @@ class BitRoundEngine : public Engine {
                      bool afresh, const Job& job) const {
     const u64 words = rows * set.width();
     for (u64 stride = set.width(); stride < words; stride *= states_, afresh = false) {
-      const u64 strips = divide_up(stride, kStrip);
-      const u64 grain = divide_up(kTask, states_ * std::min(stride, kStrip));
-      parallel_ranges(0, words / stride / states_ * strips, grain, [&](u64 from, u64 to) {
+      const u64 pieces_per_row = divide_up(stride, kWordsAtOnce);
+      const u64 grain = divide_up(kTask, states_ * std::min(stride, kWordsAtOnce));
+      parallel_ranges(0, words / stride / states_ * pieces_per_row, grain, [&](u64 from, u64 to) {
         job.throw_if_stopped();
         for (u64 piece = from; piece < to; ++piece) {
-          const u64 left = piece % strips * kStrip;
-          const u64 first = piece / strips * states_ * stride + left;
+          const u64 left = piece % pieces_per_row * kWordsAtOnce;
+          const u64 first = piece / pieces_per_row * states_ * stride + left;
           for (const auto& line : lines) {
-            reach_on_line(line, set.row(0) + first, stride, std::min(kStrip, stride - left),
+            reach_on_line(line, set.row(0) + first, stride, std::min(kWordsAtOnce, stride - left),
                           afresh ? 0 : kAllBits, reached.row(0) + first);
           }
         }
@@ -124,8 +124,8 @@ class BitRoundEngine : public Engine {
   // A member reaches the set if two members are in it, or one other.
   static void reach_on_line(std::span<const u64> line, const u64* __restrict set, u64 stride,
                             u64 words, u64 kept, u64* __restrict reached) {
-    std::array<u64, kStrip> once;
-    std::array<u64, kStrip> twice;
+    std::array<u64, kWordsAtOnce> once;
+    std::array<u64, kWordsAtOnce> twice;
     for (u64 i = 0; i < words; ++i) once[i] = twice[i] = 0;
     for (const u64 state : line) {
       for (u64 i = 0, at = state * stride; i < words; ++i, ++at) {

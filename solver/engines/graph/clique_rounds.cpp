@@ -31,7 +31,8 @@ struct CliqueRounds::Scratch {
 };
 
 u64 CliqueRounds::memory(Cliques::Extent extent) {
-  return 2 * extent.positions + sizeof(Line) * extent.lines + 2 * Frontier::memory(extent.lines);
+  return 2 * extent.positions + sizeof(LineCount) * extent.lines +
+         2 * Frontier::memory(extent.lines);
 }
 
 CliqueRounds::CliqueRounds(std::unique_ptr<Component> component, Cliques::Extent extent,
@@ -102,7 +103,7 @@ void CliqueRounds::decide_ends() {
 template <bool kShared, bool kP>
 void CliqueRounds::announce(std::span<const u16> slots, Scratch& scratch) {
   scratch.decided += slots.size();
-  Line* lines = lines_.data();
+  LineCount* lines = lines_.data();
   for (size_t first = 0; first < slots.size(); first += kBatch) {
     const auto batch = slots.subspan(first, std::min(kBatch, slots.size() - first));
     Seat* seats = scratch.seats.data();
@@ -133,7 +134,7 @@ void CliqueRounds::announce(std::span<const u16> slots, Scratch& scratch) {
 // Passes a line's news on to its members, and returns how many they are.
 template <bool kShared, bool kToP>
 u64 CliqueRounds::expand(u64 line, Scratch& scratch) {
-  Line& known = lines_[line];
+  LineCount& known = lines_[line];
   bool just_one = false;  // else all but one, if that has a slot
   u64 one = 0;
   if constexpr (kToP) {

@@ -32,7 +32,7 @@ class CliqueRounds {
   enum class Stage : u8 { Positions, Lines, Rounds };
 
   // Of the members as they are once turned.
-  struct Line {
+  struct LineCount {
     u32 not_n;  // in the low half how many are not known to be N; in the high, their slots added up
     u16 p;      // 0, or 1 + the slot of the first that is P, with the flags below
     u16 warned;  // 0, or 1 + the slot of the one member that knows the line to be hopeless
@@ -56,7 +56,7 @@ class CliqueRounds {
   Ending ending_;
   bool shared_;
   Buffer<u16> states_;
-  Buffer<Line> lines_;
+  Buffer<LineCount> lines_;
   Frontier current_;  // the lines with news of remoteness_
   Frontier next_;
   Stage stage_ = Stage::Positions;

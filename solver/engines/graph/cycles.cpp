@@ -68,7 +68,7 @@ class CycleEngine : public Engine {
       std::vector<Index> scratch;
       space_.for_each(from, to, [&](Index index, PositionView position) {
         const auto count = static_cast<u32>(graph_->count_options(index, position, scratch));
-        const u32 round = count == 0 && ending_.at(graph_->standing(index)).is_won() ? 1 : 0;
+        const u32 round = count == 0 && ending_.at(graph_->status(index)).is_won() ? 1 : 0;
         states_[index] = count == 0 ? kDecided + round : count;
         if (count == 0) frontier(round).add(index);
       });

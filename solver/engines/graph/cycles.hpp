@@ -8,7 +8,7 @@
 // all count down, and the result does not depend on their order.
 //
 // Contract: Graph::count_options and Graph::parents, which must describe the same moves, and
-// Graph::standing.
+// Graph::status.
 #pragma once
 
 #include "solver/engines/offer.hpp"

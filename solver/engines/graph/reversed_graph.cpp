@@ -20,10 +20,10 @@ void ReversedGraph::build(u64 other_memory, const Job& job) {
       std::vector<Index> options;
       space().for_each(first, end, [&](Index index, PositionView position) {
         if (options.size() > 64 || index == first) job.throw_if_stopped();
-        if (standings_[index] != Standing::Playing) return;
+        if (statuses_[index] != PositionStatus::Playing) return;
         forward_.options(index, position, options);
         std::erase_if(options, [&](Index option) {
-          const bool is_absent = standings_[option] == Standing::Absent;
+          const bool is_absent = statuses_[option] == PositionStatus::Absent;
           if (is_absent && !forward_.passes_over_absent())
             reject_move(game(), space(), position, option);
           return is_absent;

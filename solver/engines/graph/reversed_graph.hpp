@@ -1,7 +1,7 @@
 // The un-moves of a game that gives only its moves, found by listing all those twice.
 #pragma once
 
-#include "solver/engines/graph/standing_map.hpp"
+#include "solver/engines/graph/status_map.hpp"
 #include "solver/games/graph.hpp"
 #include "solver/support/buffer.hpp"
 #include "solver/support/job.hpp"
@@ -12,10 +12,10 @@ class ReversedGraph : public Graph {
  public:
   // These must outlive it.
   ReversedGraph(const Game& game, const Space& space, const Graph& forward,
-                const StandingMap& standings)
-      : Graph(game, space), forward_(forward), standings_(standings) {}
+                const StatusMap& statuses)
+      : Graph(game, space), forward_(forward), statuses_(statuses) {}
 
-  Standing standing(Index index) const override { return standings_[index]; }
+  PositionStatus status(Index index) const override { return statuses_[index]; }
 
   bool built() const { return ends_.size() > 0; }
 
@@ -33,7 +33,7 @@ class ReversedGraph : public Graph {
 
  private:
   const Graph& forward_;
-  const StandingMap& standings_;
+  const StatusMap& statuses_;
   Buffer<u32> counts_;
   Buffer<u64> ends_;  // of each position's parents
   Buffer<u32> parents_;

@@ -88,7 +88,7 @@ class SmithEngine : public Engine {
       for (Index index = from; index < to; ++index) {
         if (!is_open(index)) continue;
         const bool is_infinite = value_ > 0 && (states_[index] & (kIsN | kInfinite)) != kIsN;
-        const bool is_won = value_ == 0 && graph_->standing(index) == Standing::Won;
+        const bool is_won = value_ == 0 && graph_->status(index) == PositionStatus::Won;
         states_[index] = open_options_[index] | (is_infinite ? kInfinite : 0) | (is_won ? kIsN : 0);
         if (is_won) fresh_n_.add(index);
         if (states_[index] == 0) label(index);

@@ -7,19 +7,19 @@
 #include "solver/engines/box_tiles.hpp"
 #include "solver/engines/graph/cycles.hpp"
 #include "solver/engines/graph/reversed_graph.hpp"
-#include "solver/engines/liking.hpp"
+#include "solver/engines/score.hpp"
 #include "solver/engines/step_length.hpp"
 
 namespace retronim {
 namespace {
 
-using L = Liking<u32>;
+using L = Score<u32>;
 
 struct CycleFound {
   Index through;
 };
 
-// A position is solved once its liking, or its Grundy value plus one, is not 0.
+// A position is solved once its score, or its Grundy value plus one, is not 0.
 class UnorderedEngine : public Engine {
  public:
   UnorderedEngine(const Game& game, const Space& space, std::unique_ptr<Graph> graph,
@@ -28,14 +28,14 @@ class UnorderedEngine : public Engine {
         space_(space),
         task_(task),
         graph_(std::move(graph)),
-        by_liking_(task.columns.remoteness || !task.columns.grundy),
+        by_score_(task.columns.remoteness || !task.columns.grundy),
         stops_early_(!task.columns.grundy && !task.columns.remoteness && !task.ending.blocks()),
         has_parts_(graph_->has_parts()) {}
 
   std::string_view name() const override { return "unordered"; }
   u64 memory() const override {
-    return space_.size() * (task_.columns.grundy && by_liking_ ? 8 : 4) +
-           StandingMap::memory(space_.size());
+    return space_.size() * (task_.columns.grundy && by_score_ ? 8 : 4) +
+           StatusMap::memory(space_.size());
   }
   std::string_view memory_caveat() const override {
     return "if it has no cycles; with them, 20 bytes more for each position and 4 for each move";
@@ -47,13 +47,13 @@ class UnorderedEngine : public Engine {
 
   void start() override {
     if (task_.columns.grundy) grundy_ = Buffer<u32>(space_.size());
-    if (by_liking_) likings_ = Buffer<u32>(space_.size());
-    standings_ = StandingMap(space_.size());
+    if (by_score_) scores_ = Buffer<u32>(space_.size());
+    statuses_ = StatusMap(space_.size());
   }
 
   Solved advance(const Job& whole_job) override {
     const Job job = whole_job.pausable();
-    if (!knows_standings_) find_standings(job);
+    if (!knows_statuses_) find_statuses(job);
     if (!cycles_) {
       try {
         sweep(length_.next((u64{1} << 17) * thread_count(), *task_.exchange), job);
@@ -76,7 +76,7 @@ class UnorderedEngine : public Engine {
     length_.pause();
     archive.value(done_);
     archive.array(grundy_.data(), grundy_.size());
-    archive.array(likings_.data(), likings_.size());
+    archive.array(scores_.data(), scores_.size());
   }
 
  private:
@@ -90,28 +90,29 @@ class UnorderedEngine : public Engine {
     std::time_t second = 0;  // of its last position
   };
 
-  void find_standings(const Job& job) {
+  void find_statuses(const Job& job) {
     parallel_ranges(
-        0, game_.structure().standing ? space_.size() : 0, 1U << 14, [&](Index first, Index end) {
+        0, game_.structure().status ? space_.size() : 0, 1U << 14, [&](Index first, Index end) {
           job.throw_if_stopped();
-          graph_->find_standings(first, end, [&](Index from, Index to, Standing standing) {
-            for (Index index = from; index < to && standing != Standing::Playing; ++index) {
-              standings_.set(index, standing);
-              const Ending ending = task_.ending.at(standing);
-              if (standing != Standing::Absent) store(index, ending.grundy(), L::after(0, ending));
+          graph_->find_statuses(first, end, [&](Index from, Index to, PositionStatus status) {
+            for (Index index = from; index < to && status != PositionStatus::Playing; ++index) {
+              statuses_.set(index, status);
+              const Ending ending = task_.ending.at(status);
+              if (status != PositionStatus::Absent)
+                store(index, ending.grundy(), L::after(0, ending));
             }
           });
         });
-    knows_standings_ = true;
+    knows_statuses_ = true;
   }
 
   static u32 load(u32* values, Index index) {
     return std::atomic_ref(values[index]).load(std::memory_order_acquire);
   }
-  u32* solved_marks() const { return task_.columns.grundy ? grundy_.data() : likings_.data(); }
+  u32* solved_marks() const { return task_.columns.grundy ? grundy_.data() : scores_.data(); }
 
-  void store(Index index, u32 grundy, u32 liking) const {
-    if (by_liking_) std::atomic_ref(likings_[index]).store(liking, std::memory_order_release);
+  void store(Index index, u32 grundy, u32 score) const {
+    if (by_score_) std::atomic_ref(scores_[index]).store(score, std::memory_order_release);
     if (task_.columns.grundy)
       std::atomic_ref(grundy_[index]).store(grundy + 1, std::memory_order_release);
   }
@@ -156,7 +157,7 @@ class UnorderedEngine : public Engine {
     std::array<u64, 2 * kMaxHeaps> entries;  // a lane has two
     const std::span position(entries.begin(), std::ranges::copy(first, entries.begin()).out);
     const auto is_open = [&](Index at) {
-      return standings_[at] == Standing::Playing && load(solved_marks(), at) == 0;
+      return statuses_[at] == PositionStatus::Playing && load(solved_marks(), at) == 0;
     };
     Index open_end = index;
     for (const Index end = index + count; index < end;) {
@@ -166,7 +167,7 @@ class UnorderedEngine : public Engine {
         ++index, ++position.back();
         continue;
       }
-      graph_->list_run(index, position, open_end - index, stops_early_ ? likings_.data() : nullptr,
+      graph_->list_run(index, position, open_end - index, stops_early_ ? scores_.data() : nullptr,
                        search.lists);
       // Asking costs as much as a cheap position, and a look at the second far less.
       const std::time_t now = std::time(nullptr);
@@ -198,7 +199,7 @@ class UnorderedEngine : public Engine {
       seen[std::min<u64>(mark, cap)] = 1;
       best = std::max(best, mark);
       if (mark != 0) continue;
-      if (standings_[option] != Standing::Absent) {
+      if (statuses_[option] != PositionStatus::Absent) {
         search.stack.push_back(option);
       } else if (!graph_->passes_over_absent()) {
         reject_move(game_, space_, position, option);
@@ -209,9 +210,9 @@ class UnorderedEngine : public Engine {
 
     const auto mex = static_cast<u32>(cap == 0 ? 0 : std::find(seen + 1, seen + cap, 0) - seen - 1);
     const u32 grundy = best == 0 ? task_.ending.grundy() : mex;
-    if (task_.columns.grundy && by_liking_) {
+    if (task_.columns.grundy && by_score_) {
       best = 0;
-      for (const Index option : options) best = std::max(best, load(likings_.data(), option));
+      for (const Index option : options) best = std::max(best, load(scores_.data(), option));
     }
     if (task_.ending.blocks() && are_blocked(options)) best = 0;
     // For outcomes alone, any game may count as a short one. So there is no limit to its length.
@@ -223,7 +224,7 @@ class UnorderedEngine : public Engine {
   bool are_blocked(std::span<const Index> options) const {
     std::vector<Index> winning;
     std::ranges::copy_if(options, std::back_inserter(winning),
-                         [&](Index option) { return L::is_p(load(likings_.data(), option)); });
+                         [&](Index option) { return L::is_p(load(scores_.data(), option)); });
     std::ranges::sort(winning);
     return static_cast<u64>(std::unique(winning.begin(), winning.end()) - winning.begin()) <=
            *task_.ending.blocks();
@@ -280,19 +281,19 @@ class UnorderedEngine : public Engine {
 
   // The positions solved so far may still be being read, so their array stays.
   void turn_to_cycles() {
-    reversed_ = std::make_shared<ReversedGraph>(game_, space_, *graph_, standings_);
+    reversed_ = std::make_shared<ReversedGraph>(game_, space_, *graph_, statuses_);
     cycles_ = make_smith_engine(space_, reversed_, task_);
     cycles_->start();
   }
 
   void read(Column column, Index first, u64 count, Values& out) const {
-    if (column == Column::Grundy || !by_liking_) {
+    if (column == Column::Grundy || !by_score_) {
       if (column == Column::Outcome)
         return pack_matches<u32>(&grundy_[first], count, kMissing, 1, out);
       u32* values = out.reset_as<u32>(count);
       for (u64 i = 0; i < count; ++i) values[i] = grundy_[first + i] - 1;
     } else {
-      L::read(&likings_[first], count, column, out);
+      L::read(&scores_[first], count, column, out);
     }
   }
 
@@ -301,9 +302,9 @@ class UnorderedEngine : public Engine {
     return {solved.end,
             [this, later = solved.read](Column column, Index first, u64 count, Values& out) {
               later ? later(column, first, count, out) : read(column, first, count, out);
-              if (game_.structure().standing)
+              if (game_.structure().status)
                 mark_absent(column, out,
-                            [&](u64 i) { return standings_[first + i] == Standing::Absent; });
+                            [&](u64 i) { return statuses_[first + i] == PositionStatus::Absent; });
             }};
   }
 
@@ -311,14 +312,14 @@ class UnorderedEngine : public Engine {
   const Space& space_;
   Task task_;
   std::unique_ptr<Graph> graph_;
-  bool by_liking_;
+  bool by_score_;
   bool stops_early_;  // at the first option that is P
   bool has_parts_;
-  StandingMap standings_;
-  bool knows_standings_ = false;
+  StatusMap statuses_;
+  bool knows_statuses_ = false;
   Pool<Search> searches_;
   Buffer<u32> grundy_;
-  Buffer<u32> likings_;
+  Buffer<u32> scores_;
   StepLength length_;
   Index done_ = 0;
   std::unique_ptr<Engine> cycles_;

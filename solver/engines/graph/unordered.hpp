@@ -5,7 +5,7 @@
 // position, to the same value. If a search meets its own path the game has cycles. Then the moves
 // are listed once more and stored backward, for the cycle engine.
 //
-// Contract: Graph::options and list_run, in which an index may repeat, and Graph::find_standings.
+// Contract: Graph::options and list_run, in which an index may repeat, and Graph::find_statuses.
 #pragma once
 
 #include "solver/engines/offer.hpp"

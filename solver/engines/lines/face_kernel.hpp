@@ -1,7 +1,7 @@
 // What the face engine does at one position: from the summaries of the lines through it come its
 // values, which then go into those summaries.
 //
-// A summary is the best liking, then the set of Grundy values if those are asked for. For outcomes
+// A summary is the best score, then the set of Grundy values if those are asked for. For outcomes
 // alone it is one bit, for having met a P-position, and 64 positions of a row are taken together.
 #pragma once
 
@@ -33,13 +33,13 @@ class FaceKernel {
     }
   }
 
-  // `held` has each line's summary, of so many words. Returns the Grundy value and the liking.
+  // `held` has each line's summary, of so many words. Returns the Grundy value and the score.
   std::pair<u32, u32> visit(u64* const* held, u64 words) const {
     const std::span<const FaceLine> lines = lines_;
     u64 best = 0;
     for (size_t i = 0; i < lines.size(); ++i)
       best = std::max(best, lines[i].is_move ? held[i][0] : 0);
-    const u32 liking = Liking<u32>::after(static_cast<u32>(best), ending_);
+    const u32 score = Score<u32>::after(static_cast<u32>(best), ending_);
     u64 grundy = best == 0 ? ending_.grundy() : 0;
     for (u64 word = 1; best != 0 && word < words && grundy == 64 * (word - 1); ++word) {
       u64 seen = 0;
@@ -54,10 +54,10 @@ class FaceKernel {
         for (u64 word = 1; word < words; ++word) summary[word] |= held[input][word];
       }
       if (!lines[i].takes_value) continue;
-      summary[0] = std::max<u64>(summary[0], liking);
+      summary[0] = std::max<u64>(summary[0], score);
       if (words > 1) set_bit(summary + 1, grundy);
     }
-    return {static_cast<u32>(grundy), liking};
+    return {static_cast<u32>(grundy), score};
   }
 
   // Returns the P-positions of a word, whose last entry counts words. A line along the row holds

@@ -15,7 +15,7 @@ Box in_words(const Box& box) {
 }
 
 // Only the lines along axis 0 last; the others are kept for one slab. A rank has the values and
-// lines of its own strip, and passes on the lines along axis 1.
+// lines of its own subdomain, and passes on the lines along axis 1.
 class FaceEngine : public Engine {
  public:
   FaceEngine(const Box& box, FaceMoves moves, const Task& task)
@@ -25,19 +25,19 @@ class FaceEngine : public Engine {
         box_(packed_ ? in_words(box) : box),
         lines_(std::move(moves)),
         kernel_(box, lines_, task.ending),
-        strips_(box.shape(), task.exchange->ranks()),
-        own_(strips_.share(task.exchange->rank())),
-        pitch_(strips_.count() == 1 ? own_.period : round_up(strips_.largest_share(), 64)),
+        subdomains_(box.shape(), task.exchange->ranks()),
+        own_(subdomains_.share(task.exchange->rank())),
+        pitch_(subdomains_.count() == 1 ? own_.period : round_up(subdomains_.largest_share(), 64)),
         values_(pitch_ * (box.max()[0] + 1), task.columns, kHuge, total_of(box.max()), true),
         words_(1 + (task.columns.grundy ? values_.largest_possible(Column::Grundy) / 64 + 1 : 0)),
-        step_(std::min(box_.size() / 4 + 1, (u64{1} << 25) * thread_count() * strips_.count() /
+        step_(std::min(box_.size() / 4 + 1, (u64{1} << 25) * thread_count() * subdomains_.count() /
                                                 (lines_.size() * words_))),
         held_(box_.shape()) {
     if (task.exchange->ranks() > 1) step_ = std::max(step_, plane());
-    held_[0] = std::min(slab_at(box_, 0, step_).high[0], strips_.thickest());
+    held_[0] = std::min(slab_at(box_, 0, step_).high[0], subdomains_.thickest());
     if (box.heaps() > 1) {
-      low_ = in_box(strips_.start(task.exchange->rank()));
-      held_[1] = in_box(strips_.widest());
+      low_ = in_box(subdomains_.start(task.exchange->rank()));
+      held_[1] = in_box(subdomains_.widest());
     }
     for (const FaceLine& line : lines_) {
       assert(std::ranges::all_of(line.inputs, [&](size_t i) { return i < starts_.size(); }));
@@ -48,17 +48,17 @@ class FaceEngine : public Engine {
 
   std::string_view name() const override { return "faces"; }
   u64 largest_possible(Column column) const override { return values_.largest_possible(column); }
-  const Strips* strips() const override { return &strips_; }
+  const Subdomains* subdomains() const override { return &subdomains_; }
 
   u64 memory() const override {
     u64 words = state_words_;
     for (const FaceLine& line : lines_) {
-      if (line.axis == 1 && strips_.count() > 1)
+      if (line.axis == 1 && subdomains_.count() > 1)
         words = saturating_add(words, saturating_mul(words_of(line), Exchange::kAhead + 2));
     }
     return saturating_add(
         saturating_add(values_.memory(), saturating_mul(words, 8)),
-        strips_.waiting_bytes(held_[0], task_.overlap, values_.bits_per_position() + 1));
+        subdomains_.waiting_bytes(held_[0], task_.overlap, values_.bits_per_position() + 1));
   }
 
   u64 positions_done() const override {
@@ -75,15 +75,15 @@ class FaceEngine : public Engine {
 
   // One rank alone may stop within a plane. Several finish it, for their pipeline's sake.
   Solved advance(const Job& job) override {
-    const bool has_strip = own_.size() > 0;
-    if (has_strip && done_ > 0 && done_ % plane() == 0) empty_slab_lines();
+    const bool has_subdomain = own_.size() > 0;
+    if (has_subdomain && done_ > 0 && done_ % plane() == 0) empty_slab_lines();
     std::vector<BoxTile> slabs;
     do {
       BoxTile& slab = slabs.emplace_back(slab_at(box_, done_, step_));
       slab.high[0] = std::min(slab.high[0], slab.low[0] + held_[0]);
       done_ += slab.size();
     } while (task_.exchange->ranks() > 1 && done_ % plane() != 0);
-    for (u64 slice = 0; has_strip && slice < slices(); ++slice) solve_slice(slabs, slice, job);
+    for (u64 slice = 0; has_subdomain && slice < slices(); ++slice) solve_slice(slabs, slice, job);
     return {done_ == box_.size() ? positions_done() : positions_done() / 64 * 64,
             [this](Column column, Index first, u64 count, Values& out) {
               values_.read(column, first - shift(first / own_.period), count, out);
@@ -154,7 +154,7 @@ class FaceEngine : public Engine {
     for (const BitRange& value : arrays) {
       archive.divided(
           planes * own_.period * value.size,
-          [&](u64 rank) { return strips_.share(rank).times(value.size); }, value,
+          [&](u64 rank) { return subdomains_.share(rank).times(value.size); }, value,
           pitch_ * value.size);
     }
   }
@@ -166,7 +166,8 @@ class FaceEngine : public Engine {
     const bool is_divided = axis != 1 && box_.heaps() > 1;
     const auto share = [&](u64 rank) {
       if (!is_divided) return Share{bits, 0, rank == 0 ? bits : 0};
-      return Share{box_.max()[1] + 1, in_box(strips_.start(rank)), in_box(strips_.start(rank + 1))}
+      return Share{box_.max()[1] + 1, in_box(subdomains_.start(rank)),
+                   in_box(subdomains_.start(rank + 1))}
           .times(bits / held_[1]);
     };
     archive.divided(share(0).period, share, bits_of(i));
@@ -177,7 +178,7 @@ class FaceEngine : public Engine {
   // A box of many heaps has too few planes to fill a pipeline. So ranks take each slab in slices of
   // axis 2, and the next rank is only one slice behind.
   u64 slices() const {
-    const u64 wanted = divide_up(32 * (strips_.count() - 1) * held_[0], box_.max()[0] + 1);
+    const u64 wanted = divide_up(32 * (subdomains_.count() - 1) * held_[0], box_.max()[0] + 1);
     return std::clamp<u64>(wanted, 1, depth());
   }
 
@@ -195,12 +196,12 @@ class FaceEngine : public Engine {
         slab.low[axis] = std::max(slab.low[axis], low);
         slab.high[axis] = std::min(slab.high[axis], high);
       };
-      clip(1, low_, in_box(strips_.start(rank + 1)));
+      clip(1, low_, in_box(subdomains_.start(rank + 1)));
       clip(2, within.first, within.end);
       if (slab.size() > 0)
         sweep_slab(slab, job, [&](const BoxTile& tile) { solve(tile, slab.low[0]); });
     }
-    if (rank + 1 == strips_.count()) return;
+    if (rank + 1 == subdomains_.count()) return;
     exchange.send(rank + 1, Topic::Border, {});
     send_bits(exchange, rank + 1, border(within));
   }
@@ -236,8 +237,8 @@ class FaceEngine : public Engine {
       if (packed_)
         return store_word(index, position,
                           kernel_.visit_word(position, held.places(), arriving.data()));
-      const auto [grundy, liking] = kernel_.visit(held.places(), words_);
-      values_.set(index - shift(position[0]), grundy, liking);
+      const auto [grundy, score] = kernel_.visit(held.places(), words_);
+      values_.set(index - shift(position[0]), grundy, score);
     });
   }
 
@@ -257,14 +258,15 @@ class FaceEngine : public Engine {
   Box box_;  // of positions, or of words if packed_
   FaceMoves lines_;
   FaceKernel kernel_;
-  Strips strips_;
+  Subdomains subdomains_;
   Share own_;  // of the positions
   u64 pitch_;  // of a plane in values_
   StoredValues values_;
   u64 words_;  // of a summary
   u64 step_;   // in box_
 
-  // The part of box_ that has lines: a slab of this rank's strip, which starts at low_ on axis 1.
+  // The part of box_ that has lines: a slab of this rank's subdomain, which starts at low_ on
+  // axis 1.
   std::vector<u64> held_;
   u64 low_ = 0;
   std::vector<u64> starts_;

@@ -20,11 +20,11 @@ class LinesEngine : public SlabEngine {
     for (const Column column : listed(task.columns)) {
       check_value_bound(column, largest_present(column));
     }
-    if (task.columns.grundy) layers_.push_back(make_grundy_layer(plan_));
-    if (task.columns.remoteness) layers_.push_back(make_remoteness_layer(plan_));
+    if (task.columns.grundy) evaluators_.push_back(make_grundy_evaluator(plan_));
+    if (task.columns.remoteness) evaluators_.push_back(make_remoteness_evaluator(plan_));
     if (plan_.outcomes_only)
-      layers_.push_back(plan_.packed ? make_outcome_layer(plan_)
-                                     : make_count_layer(plan_, marked_.marks()));
+      evaluators_.push_back(plan_.packed ? make_outcome_evaluator(plan_)
+                                         : make_count_evaluator(plan_, marked_.marks()));
 
     const u64 unit = plane_unit();
     history_ =
@@ -37,13 +37,13 @@ class LinesEngine : public SlabEngine {
 
   std::string_view name() const override { return "lines"; }
   u64 memory() const override {
-    u64 bytes = plan_.crossings.size() * (sizeof(Move) + thread_count() * sizeof(SheetMove));
-    for (const auto& layer : layers_) bytes = saturating_add(bytes, layer->memory());
+    u64 bytes = plan_.crossings.size() * (sizeof(PlannedMove) + thread_count() * sizeof(SheetMove));
+    for (const auto& evaluator : evaluators_) bytes = saturating_add(bytes, evaluator->memory());
     for (const Window& window : windows_) bytes = saturating_add(bytes, window.memory());
     return saturating_add(saturating_add(bytes, marked_.memory()), bytes_in_transit());
   }
 
-  const Strips* strips() const override { return &plan_.strips; }
+  const Subdomains* subdomains() const override { return &plan_.subdomains; }
 
   u64 largest_possible(Column column) const override {
     if (!plan_.leaves_out()) return largest_present(column);
@@ -53,7 +53,7 @@ class LinesEngine : public SlabEngine {
   void start() override {
     if (!has_strip()) return;
     marked_.allocate();
-    for (const auto& layer : layers_) layer->allocate();
+    for (const auto& evaluator : evaluators_) evaluator->allocate();
     for (Window& window : windows_) window.allocate();
   }
 
@@ -68,7 +68,7 @@ class LinesEngine : public SlabEngine {
     for (Window& window : windows_) window.open(slab.slab_start, planes_done_);
     slab.origin = windows_[0].origin();
     if (slab.slab_start == 0) marked_.touch(job);
-    if (slab.slab_start > 0) ready_lines(plan_, layers_, slab.slab_start);
+    if (slab.slab_start > 0) ready_lines(plan_, evaluators_, slab.slab_start);
     take_border(slab.slab_start);
     solve_slab(slab, job);
     pass_border(slab.slab_start);
@@ -78,7 +78,7 @@ class LinesEngine : public SlabEngine {
     return {positions_done(),
             [this, held, origin](Column column, Index first, u64 count, Values& out) {
               const bool second = column == Column::Remoteness;
-              (second ? layers_.back() : layers_.front())
+              (second ? evaluators_.back() : evaluators_.front())
                   ->read(held[second ? 1 : 0], origin, column, plan_.held_index(first), count, out);
             }};
   }
@@ -89,7 +89,7 @@ class LinesEngine : public SlabEngine {
   void checkpoint(Archive& own) override {
     JointArchive archive(own, *task_.exchange);
     archive.value(planes_done_);
-    checkpoint_lines(plan_, layers_, archive, planes_done_);
+    checkpoint_lines(plan_, evaluators_, archive, planes_done_);
     length_.pause();
     marked_.checkpoint(archive, task_.exchange->ranks() == 1);
     for (Window& window : windows_) window.checkpoint(archive, planes_done_);
@@ -103,18 +103,18 @@ class LinesEngine : public SlabEngine {
 
   // The plan knows what lines cost, but not how many parents the P-positions will mark.
   u64 next_thickness() {
-    if (!plan_.terrain || !plan_.terrain->has_other_moves) return plan_.thickness;
+    if (!plan_.local_rules || !plan_.local_rules->has_other_moves) return plan_.thickness;
     return plane_unit() * length_.next(plan_.thickness / plane_unit(), *task_.exchange);
   }
 
-  // What the strip from `cut` on needs of those before it, for the slab from that plane on.
+  // What the subdomain from `cut` on needs of those before it, for the slab from that plane on.
   BitRanges border(Message& heading, u64 cut, u64 plane) {
     BitRanges ranges = marked_.border(plane, planes_done_);
-    for (size_t i = 0; i < layers_.size(); ++i) {
-      u64 arrays = layers_[i]->arrays();
+    for (size_t i = 0; i < evaluators_.size(); ++i) {
+      u64 arrays = evaluators_[i]->arrays();
       heading.value(arrays);
-      layers_[i]->use_arrays(arrays);
-      list_crossing_lines(plan_, *layers_[i], arrays, cut, plane, planes_done_, ranges);
+      evaluators_[i]->use_arrays(arrays);
+      list_crossing_lines(plan_, *evaluators_[i], arrays, cut, plane, planes_done_, ranges);
       for (u64 at = plane; at < planes_done_; ++at)
         ranges.push_back(windows_[i].part(at, plan_.halo_start(cut), cut));
     }
@@ -131,11 +131,11 @@ class LinesEngine : public SlabEngine {
 
   void pass_border(u64 plane) {
     Exchange& exchange = *task_.exchange;
-    if (exchange.rank() + 1 == plan_.strips.count()) return;
+    if (exchange.rank() + 1 == plan_.subdomains.count()) return;
     marked_.add_to_border(plane, planes_done_, [&](Index first, u64 count, Values& out) {
       const Window& window = windows_[0];
-      layers_[0]->read(window.data(), window.first_plane() * plan_.plane_pitch(), Column::Outcome,
-                       plan_.held_index(first), count, out);
+      evaluators_[0]->read(window.data(), window.first_plane() * plan_.plane_pitch(),
+                           Column::Outcome, plan_.held_index(first), count, out);
     });
     Message heading;
     const BitRanges ranges = border(heading, plan_.high, plane);
@@ -145,17 +145,18 @@ class LinesEngine : public SlabEngine {
 
   // Borders on their way, and values that wait for the rest of their chunks.
   u64 bytes_in_transit() const {
-    if (plan_.strips.count() == 1) return 0;
+    if (plan_.subdomains.count() == 1) return 0;
     u64 border = marked_.border_memory();
     u64 bits = 0;
-    for (const auto& layer : layers_) {
-      const u128 lines = u128{layer->memory()} * count_crossing_lines(plan_) / (plan_.lines + 1);
+    for (const auto& evaluator : evaluators_) {
+      const u128 lines =
+          u128{evaluator->memory()} * count_crossing_lines(plan_) / (plan_.lines + 1);
       border += static_cast<u64>(lines) +
-                plan_.thickness * plan_.halo * plan_.stride[1] * layer->width() / 8;
-      bits += plan_.leaves_out() ? 40 : layer->width() + 1;
+                plan_.thickness * plan_.halo * plan_.stride[1] * evaluator->width() / 8;
+      bits += plan_.leaves_out() ? 40 : evaluator->width() + 1;
     }
     return saturating_add(saturating_mul(border, Exchange::kAhead + 2),
-                          plan_.strips.waiting_bytes(plan_.thickness, task_.overlap, bits));
+                          plan_.subdomains.waiting_bytes(plan_.thickness, task_.overlap, bits));
   }
 
   u64 largest_present(Column column) const {
@@ -170,20 +171,22 @@ class LinesEngine : public SlabEngine {
   // slab is stored while the next is solved, so even a small box needs several.
   u64 preferred_thickness() const {
     if (tuning_.slab > 0) return divide_up(tuning_.slab, plan_.plane_positions());
-    const u64 plane = plan_.plane_positions() / plan_.strips.count();
+    const u64 plane = plan_.plane_positions() / plan_.subdomains.count();
     const u64 scale = divide_up(lightness(), 2) * std::max(1U, thread_count() / 2);
     const u64 moves = plan_.crossings.size() + plan_.near.size() + 1;
     const u64 wanted = std::min({scale << 21, (scale << 30) / moves, plan_.positions / 4});
     const u64 planes = plan_.extent[plan_.slab_axis];
     const u64 least = plan_.axes > 3 ? 8 : std::max(8U, 4 * thread_count());  // for the wavefront
-    return std::min(plan_.strips.thickest(), std::max({wanted / plane, std::min(planes / 4, least),
-                                                       divide_up(u64{1} << 14, plane)}));
+    return std::min(
+        plan_.subdomains.thickest(),
+        std::max({wanted / plane, std::min(planes / 4, least), divide_up(u64{1} << 14, plane)}));
   }
 
   void set_thickness(u64 planes) {
     plan_.set_thickness(planes);
     windows_.clear();
-    for (const auto& layer : layers_) windows_.emplace_back(plan_, layer->width(), history_);
+    for (const auto& evaluator : evaluators_)
+      windows_.emplace_back(plan_, evaluator->width(), history_);
   }
 
   // Once the wavefront is wide enough, halves the longest side until the tile is small enough. Rows
@@ -199,7 +202,7 @@ class LinesEngine : public SlabEngine {
                            ? tuning_.tile
                            : std::clamp(volume / 16 / thread_count(), scale << 12, scale << 15);
     const u64 row_unit =
-        tuning_.tile > 0 ? kSegment : kSegment * std::max<u64>(scale, plan_.terrain ? 4 : 1);
+        tuning_.tile > 0 ? kSegment : kSegment * std::max<u64>(scale, plan_.local_rules ? 4 : 1);
     const auto halve = [&](size_t axis) {
       volume /= shape[axis];
       shape[axis] = round_up(divide_up(shape[axis], 2), axis == last ? kSegment : 1);
@@ -223,7 +226,8 @@ class LinesEngine : public SlabEngine {
   void solve_slab(const Tile& slab, const Job& job) {
     const Point shape = tile_shape(slab);
     sweep_tiles(slab, std::span(shape).first(plan_.axes), job, [&](const Tile& tile) {
-      for (size_t i = 0; i < layers_.size(); ++i) layers_[i]->solve(tile, windows_[i].data());
+      for (size_t i = 0; i < evaluators_.size(); ++i)
+        evaluators_[i]->solve(tile, windows_[i].data());
     });
   }
 
@@ -231,8 +235,8 @@ class LinesEngine : public SlabEngine {
   Task task_;
   LinesTuning tuning_;
   MarkedParents marked_;
-  Layers layers_;
-  std::vector<Window> windows_;  // one for each layer
+  Evaluators evaluators_;
+  std::vector<Window> windows_;  // one for each evaluator
   StepLength length_;
   u64 history_ = 0;
   u64 planes_done_ = 0;
@@ -263,7 +267,8 @@ class Unaffordable : public Engine {
 
 std::shared_ptr<const LineGame> lines_for(const Shape& shape, PositionView max, const Task& task) {
   if (!shape.lines) return nullptr;
-  const bool has_other_moves = shape.lines->terrain && shape.lines->terrain->has_other_moves;
+  const bool has_other_moves =
+      shape.lines->local_rules && shape.lines->local_rules->has_other_moves;
   if (has_other_moves && (task.ending.blocks() || task.columns != Columns{.outcome = true}))
     return nullptr;
   if (!task.ending.blocks()) return {std::shared_ptr<void>(), &*shape.lines};  // with no copy
@@ -292,13 +297,13 @@ double cost_of_lines(const Box& box, const LineGame& game, const Task& task) {
     if (is_ray && count > 1 && task.columns.grundy && !is_one_row)
       for_sets += std::sqrt(static_cast<double>(std::min<u64>(count, 4096))) / 24;
   }
-  const double per_bit = game.terrain || task.ending.blocks() ? 0.1 : is_one_row ? 0.04 : 0.005;
+  const double per_bit = game.local_rules || task.ending.blocks() ? 0.1 : is_one_row ? 0.04 : 0.005;
   const double per_value = task.columns.grundy ? 0.6 : task.columns.remoteness ? 0.3 : per_bit;
-  const double per_row = game.terrain ? 25 : 12;
+  const double per_row = game.local_rules ? 25 : 12;
 
   // In a single row, each value waits for the one before.
   const double waiting = is_one_row && task.columns != Columns{.outcome = true} ? 8 : 0;
-  const double marking = game.terrain && game.terrain->has_other_moves ? 1 : 0;
+  const double marking = game.local_rules && game.local_rules->has_other_moves ? 1 : 0;
   return steps * (per_value + per_row / static_cast<double>(box.max()[row] + 1)) + for_sets +
          waiting + marking;
 }

@@ -6,19 +6,19 @@
 //
 //   outcomes     one bit: has a P-position been met? Or a count of them
 //   Grundy       the set of values; the mex is the first gap in the union
-//   remoteness   the option that the mover likes best
+//   remoteness   the best score among them
 //
 // The box is solved in slabs along its first axis, and only the lines and the last few planes are
 // kept. A slab is cut into tiles that fit the cache, which run as a wavefront. Several ranks
-// each solve a strip of every slab, and pass on the lines that leave it.
+// each solve a part of every slab, and pass on the lines that leave it.
 //
 // Contract: every move of the game, at every position of the box, is among the LineMoves, and all
-// of those that fit are legal; except as a terrain says. With blocking, no option is reached twice,
-// and with a terrain's other moves, only outcomes are asked for.
+// of those that fit are legal; except as the local rules say. With blocking, no option is reached
+// twice, and with the other moves of local rules, only outcomes are asked for.
 #pragma once
 
 #include "solver/engines/offer.hpp"
-#include "solver/moves/terrain.hpp"
+#include "solver/moves/local_rules.hpp"
 #include "solver/spaces/box.hpp"
 
 namespace retronim {

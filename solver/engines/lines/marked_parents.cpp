@@ -6,14 +6,14 @@
 namespace retronim::lines {
 
 MarkedParents::MarkedParents(const Plan& plan) : plan_(plan) {
-  if (!plan.terrain || !plan.terrain->has_other_moves) return;
-  marks_.shape = Box(plan.terrain->max).shape();
+  if (!plan.local_rules || !plan.local_rules->has_other_moves) return;
+  marks_.shape = Box(plan.local_rules->max).shape();
   marks_.high = marks_.shape[0];
-  if (plan.strips.count() > 1) {
-    marks_.axis = plan.terrain_axis[1];
+  if (plan.subdomains.count() > 1) {
+    marks_.axis = plan.rules_axis[1];
     marks_.low = plan.low;
     marks_.high = plan.high;
-    marks_.shape[marks_.axis] = plan.strips.widest();
+    marks_.shape[marks_.axis] = plan.subdomains.widest();
     marks_.first = plan.low * (plan.plane_positions() / plan.extent[1]);
   }
   size_ = 1;
@@ -21,7 +21,7 @@ MarkedParents::MarkedParents(const Plan& plan) : plan_(plan) {
 }
 
 u64 MarkedParents::border_memory() const {
-  const bool is_needed = size_ > 0 && plan_.strips.count() > 1;
+  const bool is_needed = size_ > 0 && plan_.subdomains.count() > 1;
   return is_needed ? 8 * words_for(plan_.thickness * plan_.plane_positions()) : 0;
 }
 
@@ -48,13 +48,13 @@ void MarkedParents::follow_border(u64 from, u64 to) const {
   if (size_ == 0) return;
   const u64 size = (to - from) * plan_.plane_positions();
   parallel_ranges(0, words_for(size), 256, [&](u64 first, u64 end) {
-    Position position(plan_.terrain->max.size());
+    Position position(plan_.local_rules->max.size());
     for_each_set_bit(&border_[first], end - first, [&](u64 bit) {
       if (64 * first + bit >= size) return;
       Index index = from * plan_.plane_positions() + 64 * first + bit;
       for (size_t i = plan_.axes; i-- > 0; index /= plan_.extent[i])
-        position[plan_.terrain_axis[i]] = index % plan_.extent[i];
-      plan_.terrain->mark_parents(position, marks_);
+        position[plan_.rules_axis[i]] = index % plan_.extent[i];
+      plan_.local_rules->mark_parents(position, marks_);
     });
   });
 }
@@ -79,9 +79,9 @@ void MarkedParents::add_to_border(u64 from, u64 to,
 void MarkedParents::checkpoint(JointArchive& archive, bool is_alone) const {
   if (size_ == 0) return;
   if (is_alone) return archive.array(bits_.data(), bits_.size());  // the same bytes, with no copies
-  const u64 size = Box(plan_.terrain->max).size();
-  const bool is_whole = plan_.strips.count() == 1;
-  const auto share = [&](u64 rank) { return plan_.strips.share(rank); };
+  const u64 size = Box(plan_.local_rules->max).size();
+  const bool is_whole = plan_.subdomains.count() == 1;
+  const auto share = [&](u64 rank) { return plan_.subdomains.share(rank); };
   archive.divided(size, share, {bits_.data()},
                   is_whole ? plan_.plane_positions() : size_ / plan_.extent[0]);
 }

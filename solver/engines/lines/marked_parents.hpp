@@ -1,6 +1,6 @@
-// The positions that a terrain's other moves have shown to be N, in a rank's strip. They are marked
-// from each P-position, and those of earlier strips come with the border, a bit for each position.
-// Without such moves, all this is empty.
+// The positions that the other moves of local rules have shown to be N, in a rank's subdomain. They
+// are marked from each P-position, and those of earlier subdomains come with the border, a bit for
+// each position. Without such moves, all this is empty.
 #pragma once
 
 #include "solver/engines/lines/plan.hpp"

@@ -49,8 +49,8 @@ void lengthen(Point& move, const Point& step) {
 Plan::Plan(const Box& box, const LineGame& game, const Task& task)
     : ending(task.ending),
       outcomes_only(!task.columns.grundy && !task.columns.remoteness),
-      packed(outcomes_only && !game.terrain && !ending.blocks()),
-      terrain(game.terrain),
+      packed(outcomes_only && !game.local_rules && !ending.blocks()),
+      local_rules(game.local_rules),
       positions(box.size()) {
   choose_axes(box, game);
   bound_values(box, game);
@@ -68,8 +68,8 @@ void Plan::choose_axes(const Box& box, const LineGame& game) {
   slab_axis = heaps_.size() < 2 ? 1 : 0;
   extent = on_axes(box.max());
   for (u64& size : extent) ++size;
-  for (size_t i = 0; terrain && i < heaps_.size(); ++i)
-    terrain_axis[slab_axis + i] = game.axes[heaps_[i]];
+  for (size_t i = 0; local_rules && i < heaps_.size(); ++i)
+    rules_axis[slab_axis + i] = game.axes[heaps_[i]];
 }
 
 Point Plan::on_axes(PositionView by_heap) const {
@@ -120,14 +120,14 @@ void Plan::add(const LineMove& move, PositionView max, bool for_grundy) {
 }
 
 // It also widens what a rank must hold, so that the option is at hand.
-Move Plan::make_move(const Point& first, u64 guard) {
+PlannedMove Plan::make_move(const Point& first, u64 guard) {
   reach = std::max(reach, first[slab_axis]);
   halo = std::max(halo, first[1]);
   return {.first = first, .columns = first[last()], .guard = guard};
 }
 
 void Plan::add_single(const Point& by, u64 guard) {
-  const Move move = make_move(by, guard);
+  const PlannedMove move = make_move(by, guard);
   if (stays_in_row(by) && (outcomes_only || move.columns < kSegment)) {
     near.push_back({move.columns, guard});
   } else {
@@ -136,7 +136,7 @@ void Plan::add_single(const Point& by, u64 guard) {
 }
 
 void Plan::add_ray(const Point& first, const Point& step, u64 guard) {
-  Move ray = make_move(first, guard);
+  PlannedMove ray = make_move(first, guard);
   while (step[ray.pivot] == 0) ++ray.pivot;
   ray.period = step[ray.pivot];
   ray.slants = step[last()] > 0;
@@ -145,28 +145,28 @@ void Plan::add_ray(const Point& first, const Point& step, u64 guard) {
   (stays_in_row(step) ? row_rays : crossings).push_back(ray);
 }
 
-// Values lie in index order, but axis 1 is only as long as a strip with its halo.
+// Values lie in index order, but axis 1 is only as long as a subdomain with its halo.
 void Plan::lay_out_values(const Exchange& exchange) {
-  strips = Strips(std::span(extent).first(axes).subspan(slab_axis), exchange.ranks());
-  halo = round_up(halo, strips.unit());
+  subdomains = Subdomains(std::span(extent).first(axes).subspan(slab_axis), exchange.ranks());
+  halo = round_up(halo, subdomains.unit());
   if (is_one_row()) {
     high = held = extent[1];
   } else {
-    low = strips.start(exchange.rank());
-    high = strips.start(exchange.rank() + 1);
-    held = std::min(extent[1], halo + strips.widest());
+    low = subdomains.start(exchange.rank());
+    high = subdomains.start(exchange.rank() + 1);
+    held = std::min(extent[1], halo + subdomains.widest());
   }
 
   stride[last()] = 1;
   stride[last() - 1] = packed ? round_up(held_columns(), 64) : held_columns();
   for (size_t i = last() - 1; i-- > 0;) stride[i] = stride[i + 1] * (i == 0 ? held : extent[i + 1]);
-  for (Move& move : crossings) {
+  for (PlannedMove& move : crossings) {
     for (size_t i = 0; i < axes; ++i) move.distance += move.first[i] * stride[i];
   }
 }
 
 Index Plan::held_index(Index index) const {
-  if (strips.count() == 1) return index;
+  if (subdomains.count() == 1) return index;
   const u64 per_coordinate = plane_positions() / extent[1];  // of axis 1
   const u64 plane = index / plane_positions();
   const u64 in_plane = index % plane_positions();
@@ -176,15 +176,15 @@ Index Plan::held_index(Index index) const {
 void Plan::set_thickness(u64 planes) {
   thickness = planes;
   lines = 0;
-  for (Move& move : crossings) {
+  for (PlannedMove& move : crossings) {
     if (move.is_ray() && move.pivot == slab_axis) number_lines(move);
   }
   lasting_lines = lines;
-  for (Move& move : crossings) {
+  for (PlannedMove& move : crossings) {
     if (move.is_ray() && move.pivot != slab_axis) number_lines(move);
   }
   crossing_lines = lines;
-  for (Move& ray : row_rays) number_lines(ray);
+  for (PlannedMove& ray : row_rays) number_lines(ray);
   if (is_one_row()) lasting_lines = lines;
 }
 
@@ -196,7 +196,7 @@ void Plan::set_thickness(u64 planes) {
 //   after the pivot    wider, since stepping back may leave the box
 //
 // Above, line 0 starts at 0,-3 and line 7 at 0,4, so the starts fill a box of 1 by 8.
-void Plan::number_lines(Move& ray) {
+void Plan::number_lines(PlannedMove& ray) {
   const Point& step = steps_[ray.ray_number];
   const u64 most_steps = (extent[ray.pivot] - 1) / ray.period;
   const auto starts_along = [&](size_t axis) {
@@ -205,54 +205,57 @@ void Plan::number_lines(Move& ray) {
     const u64 widened = saturating_add(extent[axis], saturating_mul(most_steps, step[axis]));
     return axis == last() && packed ? round_up(widened, 64) : widened;
   };
-  ray.lanes = {.first_line = lines, .drift = ray.pivot == 0 ? step[1] : 0, .all = starts_along(1)};
-  ray.lanes.kept = lanes_to_keep(ray);
+  ray.intercepts = {
+      .first_line = lines, .drift = ray.pivot == 0 ? step[1] : 0, .all = starts_along(1)};
+  ray.intercepts.kept = intercepts_to_keep(ray);
 
   u64 starts = 1;
   ray.slant = 0;
   for (size_t axis = axes; axis-- > 0;) {
     ray.weight[axis] = starts;
     if (axis > ray.pivot) ray.slant += step[axis] * starts;
-    starts = saturating_mul(starts, axis == 1 ? ray.lanes.kept : starts_along(axis));
+    starts = saturating_mul(starts, axis == 1 ? ray.intercepts.kept : starts_along(axis));
   }
   ray.origin = lines + most_steps * ray.slant;
-  ray.lanes.lines = round_up(starts, 64);
-  lines = saturating_add(lines, ray.lanes.lines);
-  if (ray.pivot != 1) keep_lanes_for(ray, 0);
+  ray.intercepts.lines = round_up(starts, 64);
+  lines = saturating_add(lines, ray.intercepts.lines);
+  if (ray.pivot != 1) keep_intercepts_for(ray, 0);
 }
 
-// Those that meet the strip in one slab, and some to spare so that they seldom slide. The lines of
-// a ray along axis 1 itself go through every strip.
-u64 Plan::lanes_to_keep(const Move& ray) const {
-  const RayLanes& lanes = ray.lanes;
-  if (ray.pivot == 1 || strips.count() == 1) return lanes.all;
-  const u64 drifting_in = (divide_up(thickness, ray.period) + 1) * lanes.drift;
-  const u64 spare = lanes.drift > 0 ? strips.widest() / 4 + strips.unit() : 0;
-  return round_up(std::min(lanes.all, strips.widest() + drifting_in + spare), strips.unit());
+// Those that meet the subdomain in one slab, and some to spare so that they seldom slide. The lines
+// of a ray along axis 1 itself go through every subdomain.
+u64 Plan::intercepts_to_keep(const PlannedMove& ray) const {
+  const RayIntercepts& intercepts = ray.intercepts;
+  if (ray.pivot == 1 || subdomains.count() == 1) return intercepts.all;
+  const u64 drifting_in = (divide_up(thickness, ray.period) + 1) * intercepts.drift;
+  const u64 spare = intercepts.drift > 0 ? subdomains.widest() / 4 + subdomains.unit() : 0;
+  return round_up(std::min(intercepts.all, subdomains.widest() + drifting_in + spare),
+                  subdomains.unit());
 }
 
-// The lane of the line at `cut` starts as cut + most_steps * drift, and falls with each step.
-u64 Plan::lanes_before(const Move& ray, u64 residue, u64 cut, u64 planes) const {
+// The intercept of the line at `cut` starts as cut + most_steps * drift, and falls with each step.
+u64 Plan::intercepts_before(const PlannedMove& ray, u64 residue, u64 cut, u64 planes) const {
   const u64 most_steps = (extent[0] - 1) / ray.period;
   const u64 steps_done = divide_up(saturating_sub(planes, residue), ray.period);
-  return saturating_sub(cut + most_steps * ray.lanes.drift, steps_done * ray.lanes.drift);
+  return saturating_sub(cut + most_steps * ray.intercepts.drift, steps_done * ray.intercepts.drift);
 }
 
-// The last lane kept is the highest that can still meet the strip, so the spare ones are all below.
-void Plan::keep_lanes_for(Move& ray, u64 plane) const {
-  RayLanes& lanes = ray.lanes;
-  const u64 end = std::min(lanes.all, lanes_before(ray, ray.period - 1, high, plane));
-  const u64 first =
-      saturating_sub(round_up(end, strips.unit()), round_up(lanes.kept, strips.unit()));
-  const u64 old_first = std::exchange(lanes.first_kept, first);
+// The last intercept kept is the highest that can still meet the subdomain, so the spare ones are
+// all below.
+void Plan::keep_intercepts_for(PlannedMove& ray, u64 plane) const {
+  RayIntercepts& intercepts = ray.intercepts;
+  const u64 end = std::min(intercepts.all, intercepts_before(ray, ray.period - 1, high, plane));
+  const u64 first = saturating_sub(round_up(end, subdomains.unit()),
+                                   round_up(intercepts.kept, subdomains.unit()));
+  const u64 old_first = std::exchange(intercepts.first_kept, first);
   ray.origin += (old_first - first) * ray.weight[1];
 }
 
-u64 Plan::slide(Move& ray, u64 plane) const {
-  const u64 old_first = ray.lanes.first_kept;
-  const u64 lowest_needed = lanes_before(ray, 0, low, plane + thickness);
-  if (lowest_needed < old_first) keep_lanes_for(ray, plane);
-  return old_first - ray.lanes.first_kept;
+u64 Plan::slide(PlannedMove& ray, u64 plane) const {
+  const u64 old_first = ray.intercepts.first_kept;
+  const u64 lowest_needed = intercepts_before(ray, 0, low, plane + thickness);
+  if (lowest_needed < old_first) keep_intercepts_for(ray, plane);
+  return old_first - ray.intercepts.first_kept;
 }
 
 }  // namespace retronim::lines

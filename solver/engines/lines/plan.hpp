@@ -9,19 +9,20 @@
 // Axes of extent 1 are dropped. If that leaves a single row, it gets an axis 0 of extent 1 back,
 // the row itself is the slab axis, and each position is a plane.
 //
-// A rank holds only its own strip of axis 1, and before that a *halo*, into which its moves reach.
-// Coordinates are always those of the whole box. One rank alone has all of the axis, and no halo.
+// A rank holds only its *subdomain*, a part of axis 1, and before that a *halo*, into which its
+// moves reach. Coordinates are always those of the whole box. One rank alone has all of the axis,
+// and no halo.
 //
 //   axis 1   0       halo_start(low)   low            high        extent[1]
-//            |             |   halo     |    strip     |              |
+//            |             |   halo     |  subdomain   |              |
 #pragma once
 
 #include <array>
 #include <vector>
 
 #include "solver/engines/engine.hpp"
-#include "solver/moves/terrain.hpp"
-#include "solver/ranks/strips.hpp"
+#include "solver/moves/local_rules.hpp"
+#include "solver/ranks/subdomains.hpp"
 #include "solver/spaces/box.hpp"
 
 namespace retronim::lines {
@@ -33,25 +34,25 @@ inline constexpr u64 kSegment = 64;
 // The lines of one ray that a rank keeps.
 //
 // Follow a line back to where it starts. Its coordinate there on axis 1, shifted so that none is
-// negative, is its *lane*. A rank needs only the lanes that meet its strip:
+// negative, is its *intercept*. A rank needs only the intercepts that meet its subdomain:
 //
 //   plane 0   3 | 4  5  6 | 7
 //   plane 1   2 | 3  4  5 | 6
 //   plane 2   1 | 2  3  4 | 5
 //
-// This ray, (1,1), moves along axis 1. So its lines drift out as the planes go by, and lower lanes
-// come in. The rank keeps some more than it needs, and slides down now and then.
-struct RayLanes {
+// This ray, (1,1), moves along axis 1. So its lines drift out as the planes go by, and lower
+// intercepts come in. The rank keeps some more than it needs, and slides down now and then.
+struct RayIntercepts {
   u64 first_line = 0;  // the ray's lines have the numbers from this on,
   u64 lines = 0;       // and are this many
   u64 drift = 0;       // for a ray along axis 0: how far one step goes along axis 1
-  u64 all = 0;         // the lanes of the whole box
+  u64 all = 0;         // the intercepts of the whole box
   u64 kept = 0;        // those of this rank,
   u64 first_kept = 0;  // which start here
 };
 
 // A single move, or a ray: a first move, and then that plus any multiple of a step.
-struct Move {
+struct PlannedMove {
   Point first{};        // what it subtracts; it fits where no coordinate is smaller
   u64 distance = 0;     // how far back in the array of values that leads
   u64 columns = 0;      // first[last axis]
@@ -70,7 +71,7 @@ struct Move {
   Point weight{};
   u64 slant = 0;  // what one step adds to the sum, and along_pivot() takes away again
 
-  RayLanes lanes;
+  RayIntercepts intercepts;
 
   bool is_ray() const { return period != 0; }
 
@@ -93,21 +94,21 @@ struct Plan {
   void set_thickness(u64 planes);
 
   // A ray along axis 0 has separate lines for each `residue` of the planes, modulo its period. Once
-  // that many `planes` are done: how many lanes of those will pass before `cut`, on axis 1, in
+  // that many `planes` are done: how many intercepts of those will pass before `cut`, on axis 1, in
   // their next plane?
-  u64 lanes_before(const Move& ray, u64 residue, u64 cut, u64 planes) const;
+  u64 intercepts_before(const PlannedMove& ray, u64 residue, u64 cut, u64 planes) const;
 
-  // Makes the ray keep the lanes that the slab from that plane on needs. Returns by how many lanes
-  // the summaries have to move up.
-  u64 slide(Move& ray, u64 plane) const;
+  // Makes the ray keep the intercepts that the slab from that plane on needs. Returns by how many
+  // intercepts the summaries have to move up.
+  u64 slide(PlannedMove& ray, u64 plane) const;
 
-  // Where the halo of the strip from `cut` on starts.
+  // Where the halo of the subdomain from `cut` on starts.
   u64 halo_start(u64 cut) const { return saturating_sub(cut, halo); }
 
   // A position's number among those that this rank holds.
   Index held_index(Index index) const;
 
-  bool leaves_out() const { return terrain && terrain->leaves_out; }
+  bool leaves_out() const { return local_rules && local_rules->leaves_out; }
   size_t last() const { return axes - 1; }
   u64 columns() const { return extent[last()]; }
   u64 held_columns() const { return axes == 2 ? held : columns(); }
@@ -122,9 +123,9 @@ struct Plan {
 
   Ending ending;
   bool outcomes_only;
-  bool packed;  // as bits, with each row padded to whole words; not with a terrain or blocking
-  std::shared_ptr<const Terrain> terrain;
-  std::array<size_t, kMaxHeaps> terrain_axis{};  // for each of ours
+  bool packed;  // as bits, with each row padded to whole words; not with local rules or blocking
+  std::shared_ptr<const LocalRules> local_rules;
+  std::array<size_t, kMaxHeaps> rules_axis{};  // for each of ours
   u64 positions;
   size_t axes = 0;
   size_t slab_axis = 0;
@@ -132,15 +133,15 @@ struct Plan {
   Point stride{};  // in the array of values that a rank holds
 
   // Along axis 1. This rank solves [low, high), and every rank has room for `held`.
-  Strips strips;
+  Subdomains subdomains;
   u64 low = 0;
   u64 high = 0;
   u64 halo = 0;
   u64 held = 0;
 
-  std::vector<Move> crossings;  // single moves and rays that lead out of the segment
-  std::vector<Near> near;       // single moves that may not; for outcomes alone, all within the row
-  std::vector<Move> row_rays;   // rays within the row
+  std::vector<PlannedMove> crossings;  // single moves and rays that lead out of the segment
+  std::vector<Near> near;  // single moves that may not; for outcomes alone, all within the row
+  std::vector<PlannedMove> row_rays;  // rays within the row
 
   u64 most_options = 0;  // so no Grundy value is larger
   u64 longest_game = 0;  // so no remoteness is larger
@@ -163,18 +164,19 @@ struct Plan {
   void add(const LineMove& move, PositionView max, bool for_grundy);
   void add_single(const Point& by, u64 guard);
   void add_ray(const Point& first, const Point& step, u64 guard);
-  Move make_move(const Point& first, u64 guard);
+  PlannedMove make_move(const Point& first, u64 guard);
   void lay_out_values(const Exchange& exchange);
-  void number_lines(Move& ray);
-  u64 lanes_to_keep(const Move& ray) const;
-  void keep_lanes_for(Move& ray, u64 plane) const;
+  void number_lines(PlannedMove& ray);
+  u64 intercepts_to_keep(const PlannedMove& ray) const;
+  void keep_intercepts_for(PlannedMove& ray, u64 plane) const;
 
   Point on_axes(PositionView by_heap) const;
   bool stays_in_row(const Point& by) const;
   bool is_one_row() const { return slab_axis == last(); }
 
   std::vector<size_t> heaps_;  // of the box, for the axes from the slab axis on
-  std::vector<Point> steps_;   // by Move::ray_number; apart, since there may be millions of moves
+  std::vector<Point>
+      steps_;  // by PlannedMove::ray_number; apart, since there may be millions of moves
 };
 
 }  // namespace retronim::lines

@@ -50,7 +50,7 @@ LineGame in_solved_order(LineGame game, AxisOrder order) {
     move.first = in_solved_order(move.first, order);
     move.step = in_solved_order(move.step, order);
   }
-  if (game.terrain) game.axes = in_solved_order(game.axes, order);
+  if (game.local_rules) game.axes = in_solved_order(game.axes, order);
   return game;
 }
 
@@ -109,7 +109,7 @@ void scatter(const Values& values, u64* words, u64 first, u64 stride) {
 }
 
 // Some consecutive values of this rank, in the order of the table.
-struct Excerpt {
+struct OrderedValues {
   Index first = 0;  // how many of the rank's values come before them
   PerColumn<Buffer<u64>> words;
 };
@@ -129,7 +129,7 @@ class ReorderedEngine : public Engine {
     if (task.exchange->ranks() > 1) {
       std::vector<u64> long_extents = box.shape();
       std::erase(long_extents, 1);
-      strips_ = Strips(long_extents, task.exchange->ranks());
+      subdomains_ = Subdomains(long_extents, task.exchange->ranks());
     }
     own_ = share_of(task.exchange->rank());
 
@@ -145,20 +145,20 @@ class ReorderedEngine : public Engine {
   std::string_view name() const override { return "reordered-lines"; }
   std::string variant() const override { return fmt::format(" {} {}", order_.lead, order_.row); }
   u64 largest_possible(Column column) const override { return largest_[column]; }
-  const Strips* strips() const override { return strips_ ? &*strips_ : nullptr; }
+  const Subdomains* subdomains() const override { return subdomains_ ? &*subdomains_ : nullptr; }
   u64 positions_done() const override { return done_; }
 
   u64 memory() const override {
     const u64 bits = widths_.outcome + widths_.grundy + widths_.remoteness;
     const u64 in_transit =
-        strips_ ? strips_->waiting_bytes(step_ / sizes_.plane, task_.overlap, bits) : 0;
+        subdomains_ ? subdomains_->waiting_bytes(step_ / sizes_.plane, task_.overlap, bits) : 0;
     const u64 scratch = u64{thread_count()} << 19;
     return saturating_add(saturating_add(sweep_memory_, in_transit),
                           excerpt_count() * excerpt_capacity() * bits / 8 + scratch);
   }
 
   void start() override {
-    for (Excerpt& excerpt : std::span(excerpts_).first(excerpt_count())) {
+    for (OrderedValues& excerpt : std::span(excerpts_).first(excerpt_count())) {
       for (const Column column : listed(task_.columns))
         excerpt.words[column] = Buffer<u64>(words_for(excerpt_capacity() * widths_[column]));
     }
@@ -186,7 +186,7 @@ class ReorderedEngine : public Engine {
     }
     const Index first = keeps_all_ ? 0 : first_still_read();
     const Index end = keeps_all_ ? box_.size() : done_;
-    Excerpt& excerpt = excerpts_[current_];
+    OrderedValues& excerpt = excerpts_[current_];
     if (archive.loading()) excerpt.first = own_.count_below(first);
     for (const Column column : listed(task_.columns)) {
       const u64 width = widths_[column];
@@ -200,7 +200,7 @@ class ReorderedEngine : public Engine {
  private:
   // Of each plane.
   Share share_of(u64 rank) const {
-    return strips_ ? strips_->share(rank) : Share{sizes_.plane, 0, sizes_.plane};
+    return subdomains_ ? subdomains_->share(rank) : Share{sizes_.plane, 0, sizes_.plane};
   }
 
   // The values of one step are read while the next is solved, so two excerpts take turns. Each has
@@ -209,7 +209,7 @@ class ReorderedEngine : public Engine {
   u64 excerpt_capacity() const {
     if (keeps_all_) return box_.size();
     const u64 planes = divide_up(task_.overlap, sizes_.plane) + step_ / sizes_.plane;
-    return planes * (strips_ ? strips_->largest_share() : sizes_.plane);
+    return planes * (subdomains_ ? subdomains_->largest_share() : sizes_.plane);
   }
   Index first_still_read() const {
     return saturating_sub(done_, task_.overlap) / sizes_.plane * sizes_.plane;
@@ -247,8 +247,8 @@ class ReorderedEngine : public Engine {
 
   // Makes the other excerpt start with the overlap, and readies it for the values up to `end`.
   void switch_excerpts(Index end) {
-    const Excerpt& old = excerpts_[current_];
-    Excerpt& fresh = excerpts_[current_ ^= 1];
+    const OrderedValues& old = excerpts_[current_];
+    OrderedValues& fresh = excerpts_[current_ ^= 1];
     const Index first = first_still_read();
     fresh.first = own_.count_below(first);
     for (const Column column : listed(task_.columns)) {
@@ -272,7 +272,7 @@ class ReorderedEngine : public Engine {
     const u64 tile_entries = std::min(sizes_.row_length, round_up(tile_size / together, 64));
     const u64 tile_rows = round_up(divide_up(tile_size, tile_entries), together);
     const u64 tiles_across = divide_up(sizes_.row_length, tile_entries);
-    const Excerpt& excerpt = excerpts_[current_];
+    const OrderedValues& excerpt = excerpts_[current_];
 
     parallel_for(divide_up(end_row - first_row, tile_rows) * tiles_across, [&](u64 tile) {
       const auto scratch = scratch_.borrow();
@@ -301,7 +301,7 @@ class ReorderedEngine : public Engine {
   TwoOrders sizes_;
   bool keeps_all_;  // the row is the table's first axis, so no part of the table is whole early
 
-  std::optional<Strips> strips_;  // if there are several ranks
+  std::optional<Subdomains> subdomains_;  // if there are several ranks
   Share own_;
 
   u64 step_ = 0;  // the most positions of the table that one step adds
@@ -312,7 +312,7 @@ class ReorderedEngine : public Engine {
 
   std::unique_ptr<SlabEngine> sweep_;
   u64 fronts_ = 1;  // how many values of the front axes this sweep solves; it keeps the last
-  std::array<Excerpt, 2> excerpts_;
+  std::array<OrderedValues, 2> excerpts_;
   size_t current_ = 0;
   Index done_ = 0;
   Index handed_over_ = 0;

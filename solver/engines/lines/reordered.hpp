@@ -19,7 +19,7 @@ struct AxisOrder {
 struct PricedOrder {
   AxisOrder order;
   double cost;   // in nanoseconds for each position
-  bool divides;  // among ranks: the first two axes stay, and so do the strips
+  bool divides;  // among ranks: the first two axes stay, and so do the subdomains
 };
 
 // Those that may be quicker than the stored order, or need less memory.

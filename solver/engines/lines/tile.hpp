@@ -18,10 +18,10 @@ struct Tile {
 
 // A move as seen from one sheet.
 struct SheetMove {
-  const Move* move;
+  const PlannedMove* move;
   u64 rows;      // it fits from this row on,
   u64 columns;   // and from this column on
-  u64 distance;  // as in Move
+  u64 distance;  // as in PlannedMove
   u64 line;      // for a ray, the line through column 0 of row 0
   u64 line_per_row;
   bool is_ray;
@@ -43,11 +43,11 @@ struct Row {
   u64 to = 0;
   u64 guards = 0;  // that hold
 
-  // The columns below this do not get their values from moves, but have that standing.
+  // The columns below this do not get their values from moves, but have that status.
   u64 given_columns = 0;
-  Standing given = Standing::Won;
+  PositionStatus given = PositionStatus::Won;
 
-  PositionView position;  // in the terrain's terms, if there is one; at some column
+  PositionView position;  // as the local rules have it, if there are any; at some column
 
   bool allows(u64 guard) const { return (guard & ~guards) == 0; }
 };
@@ -55,10 +55,10 @@ struct Row {
 namespace detail {
 
 inline void view_from_sheet(const Plan& plan, const Tile& tile, const Point& at,
-                            const std::vector<Move>& moves, std::vector<SheetMove>& seen) {
+                            const std::vector<PlannedMove>& moves, std::vector<SheetMove>& seen) {
   const size_t row_axis = plan.last() - 1;
   seen.clear();
-  for (const Move& move : moves) {
+  for (const PlannedMove& move : moves) {
     bool fits = move.first[row_axis] < tile.high[row_axis] && move.columns < tile.high[plan.last()];
     for (size_t i = 0; fits && i < row_axis; ++i) fits = at[i] >= move.first[i];
     // A ray stays in the list: a value may join its line where the move does not fit yet.
@@ -100,7 +100,7 @@ template <class Visit>
   std::vector<SheetMove> crossings;
   std::vector<SheetMove> row_rays;
   std::vector<Stretch> stretches = {{tile.high[plan.last()]}};
-  Position position(plan.terrain ? plan.terrain->max.size() : 0);
+  Position position(plan.local_rules ? plan.local_rules->max.size() : 0);
   for (Point at = tile.low;;) {
     detail::view_from_sheet(plan, tile, at, plan.crossings, crossings);
     detail::view_from_sheet(plan, tile, at, plan.row_rays, row_rays);
@@ -109,21 +109,21 @@ template <class Visit>
     for (size_t i = 0; i <= row_axis; ++i) row.index += at[i] * plan.stride[i];
     for (; row.number < tile.high[row_axis]; ++row.number, row.index += plan.stride[row_axis]) {
       if (crossings.size() + plan.near.size() > 256) tile.job->throw_if_stopped();
-      if (plan.terrain) {
+      if (plan.local_rules) {
         for (size_t i = plan.slab_axis; i < plan.axes; ++i)
-          position[plan.terrain_axis[i]] = i == row_axis ? row.number : at[i];
-        plan.terrain->cut(position, plan.terrain_axis[plan.last()], tile.high[plan.last()],
-                          stretches);
+          position[plan.rules_axis[i]] = i == row_axis ? row.number : at[i];
+        plan.local_rules->cut(position, plan.rules_axis[plan.last()], tile.high[plan.last()],
+                              stretches);
       } else if (plan.ending.is_won()) {
         row.given_columns = detail::columns_without_moves(plan, row);
       }
       row.to = tile.low[plan.last()];
       for (const Stretch& stretch : stretches) {
         row.from = std::exchange(row.to, stretch.end);
-        if (plan.terrain) {
+        if (plan.local_rules) {
           row.guards = stretch.guards;
-          row.given = stretch.standing;
-          row.given_columns = stretch.standing == Standing::Playing ? 0 : stretch.end;
+          row.given = stretch.status;
+          row.given_columns = stretch.status == PositionStatus::Playing ? 0 : stretch.end;
         }
         visit(row);
       }

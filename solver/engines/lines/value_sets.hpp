@@ -46,7 +46,7 @@ class ValueSets {
     }
   }
 
-  // As in Layer: the counts of full words, and then the words in use.
+  // As in Evaluator: the counts of full words, and then the words in use.
   u64 arrays() const { return 1 + used_; }
   BitRange summaries(u64 array, u64 first_line, u64 lines) const {
     return array == 0 ? BitRange::of(full_.data(), 32, first_line, lines)

@@ -69,10 +69,10 @@ class Window {
     const u64 extent =
         plan.packed && plan.axes == 2 ? round_up(plan.columns(), 64) : plan.extent[1];
     const auto part_of = [&](u64 rank) {
-      if (is_row || rank >= plan.strips.count()) return Share{1, 0, is_row ? 1U : 0U};
-      const u64 start = plan.strips.start(rank);
+      if (is_row || rank >= plan.subdomains.count()) return Share{1, 0, is_row ? 1U : 0U};
+      const u64 start = plan.subdomains.start(rank);
       return Share{extent, archive.loading() ? plan.halo_start(start) : start,
-                   rank + 1 == plan.strips.count() ? extent : plan.strips.start(rank + 1)};
+                   rank + 1 == plan.subdomains.count() ? extent : plan.subdomains.start(rank + 1)};
     };
     const u64 unit = plan.stride[1] * width_;
     const u64 own = is_row ? 0 : archive.loading() ? plan.halo_start(plan.low) : plan.low;

@@ -47,14 +47,14 @@ class DenseAmounts : public SequenceMethod {
 
  private:
   // The heaps with one value and parity. The list stops once it is no use.
-  struct Holders {
+  struct HeapsOfValue {
     std::vector<u32> heaps;
     bool is_whole = true;
   };
 
   void record(u64 heap, u64 value) {
     if (value >= holders_.size()) holders_.resize(value + 1);
-    Holders& holders = holders_[value][heap % 2];
+    HeapsOfValue& holders = holders_[value][heap % 2];
     holders.is_whole &= holders.heaps.size() <= amounts_.size() / 64;
     if (!holders.is_whole) return;
     holders.heaps.push_back(static_cast<u32>(heap));
@@ -87,7 +87,7 @@ class DenseAmounts : public SequenceMethod {
       looks_ += static_cast<u64>(found - list.begin()) + 1;
       return found != list.end();
     };
-    const Holders& holders = holders_[value][(heap + parity) % 2];
+    const HeapsOfValue& holders = holders_[value][(heap + parity) % 2];
     const std::vector<u32>& amounts = by_parity_[parity];
     u64& usable = usable_[parity];
     while (usable < amounts.size() && amounts[usable] <= heap) ++usable;
@@ -105,7 +105,7 @@ class DenseAmounts : public SequenceMethod {
   std::array<std::vector<u32>, 2> by_parity_;
   std::array<u64, 2> usable_{};  // how many of those the current heap can spare
   std::vector<u64> is_amount_;
-  std::vector<std::array<Holders, 2>> holders_;
+  std::vector<std::array<HeapsOfValue, 2>> holders_;
   u64 recorded_ = 0;  // heaps
   u64 listed_ = 0;
   u64 looks_ = 0;  // in this step

@@ -16,7 +16,7 @@ namespace retronim::sequence {
 namespace {
 
 constexpr u64 kWorkPerStep = u64{1} << 30;  // splits, for each thread
-constexpr u64 kShortestRun = 64;
+constexpr u64 kFewestProposed = 64;
 
 class PairMethod : public SequenceMethod {
  public:
@@ -84,15 +84,15 @@ class PairMethod : public SequenceMethod {
   void extend_sparsely(Sequence& values, u64 end, const Job& job) {
     job.throw_if_stopped();
     const u64 start = values.size();
-    end = std::min(end, start + run_);
+    end = std::min(end, start + to_propose_);
     const u64 proposed = candidates_->propose(values, end, job);
     values.set_size(proposed > start ? witnesses_->confirm(values, proposed) : start);
     candidates_->accept(values.size());
     if (values.size() == end) {
-      run_ = std::min(run_ + run_ / 2, Witnesses::kLongestRun);
+      to_propose_ = std::min(to_propose_ + to_propose_ / 2, Witnesses::kMostProposed);
       return;
     }
-    run_ = std::max(kShortestRun, run_ / 4);
+    to_propose_ = std::max(kFewestProposed, to_propose_ / 4);
     quadratic_.extend(values, values.size() + 1, range_, job);
     if (values[values.size() - 1] < candidates_->row_range()) return candidates_->catch_up(values);
     candidates_.reset();
@@ -110,7 +110,7 @@ class PairMethod : public SequenceMethod {
   u64 range_ = 0;
   std::optional<Candidates> candidates_;
   std::optional<Witnesses> witnesses_;
-  u64 run_ = kShortestRun;  // how far to speculate
+  u64 to_propose_ = kFewestProposed;  // how far to speculate
 };
 
 }  // namespace

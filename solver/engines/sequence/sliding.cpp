@@ -11,33 +11,36 @@ class SlidingMethod : public SequenceMethod {
  public:
   SlidingMethod(const std::vector<Progression>& amounts, const SequenceTask& task)
       : at_end_(task.ending().grundy()), cap_(task.column == Column::Outcome ? 1 : kHuge) {
-    // Runs with gaps, from infinite codes, share one step. Each residue then has its own counts.
-    for (const Progression& run : amounts) step_ = std::max(step_, run.count > 1 ? run.step : 1);
-    for (const Progression& run : amounts) {
-      least_ = std::min(least_, run.first);
-      if (run.count > 1) {
-        runs_.push_back({run.first, run.first + run.count * step_});
+    // Ranges with gaps, from infinite codes, share one step. Each residue then has its own counts.
+    for (const Progression& range : amounts)
+      step_ = std::max(step_, range.count > 1 ? range.step : 1);
+    for (const Progression& range : amounts) {
+      least_ = std::min(least_, range.first);
+      if (range.count > 1) {
+        ranges_.push_back({range.first, range.first + range.count * step_});
       } else {
-        singles_.push_back(run.first);
+        singles_.push_back(range.first);
       }
     }
     // A few amounts need no counts: their values fit one word.
     u64 total = singles_.size();
-    for (const Run& run : runs_) total = saturating_add(total, (run.past - run.first) / step_);
+    for (const AmountRange& range : ranges_)
+      total = saturating_add(total, (range.past - range.first) / step_);
     if (total < 16) {
-      for (const Run& run : std::exchange(runs_, {})) {
-        for (u64 amount = run.first; amount < run.past; amount += step_) singles_.push_back(amount);
+      for (const AmountRange& range : std::exchange(ranges_, {})) {
+        for (u64 amount = range.first; amount < range.past; amount += step_)
+          singles_.push_back(amount);
       }
     }
-    direct_ = runs_.empty() && total < 64;
+    direct_ = ranges_.empty() && total < 64;
     if (!direct_) {
-      for (const u64 amount : singles_) runs_.push_back({amount, amount + step_});
+      for (const u64 amount : singles_) ranges_.push_back({amount, amount + step_});
     }
     classes_.resize(direct_ ? 0 : step_);
   }
 
   void extend(Sequence& values, u64 end, const Job& job) override {
-    end = std::min(end, values.size() + kWorkPerStep / (runs_.size() + 1) + 1);
+    end = std::min(end, values.size() + kWorkPerStep / (ranges_.size() + 1) + 1);
     if (direct_) return extend_directly(values, end);
     for (; counted_ < end; ++counted_) {
       Options& options = classes_[counted_ % step_];
@@ -49,7 +52,7 @@ class SlidingMethod : public SequenceMethod {
   }
 
  private:
-  struct Run {
+  struct AmountRange {
     u64 first;
     u64 past;  // the first amount that is not in it
   };
@@ -75,16 +78,16 @@ class SlidingMethod : public SequenceMethod {
 
   void slide(Options& options, const Sequence& sequence, u64 heap, const Job& job) const {
     sequence.visit([&](const auto* values) {
-      for (const Run& run : runs_) {
-        if (run.first > heap) continue;
-        const u64 gained = values[heap - run.first];
+      for (const AmountRange& range : ranges_) {
+        if (range.first > heap) continue;
+        const u64 gained = values[heap - range.first];
         if (gained >= options.counts.size()) {
           sequence.reserve_beside(4 * gained * (2 * step_ + 1), "counting the options", job);
           options.counts.resize(2 * gained + 2);
         }
         ++options.counts[gained];
-        if (run.past > heap) continue;
-        const u64 lost = values[heap - run.past];
+        if (range.past > heap) continue;
+        const u64 lost = values[heap - range.past];
         if (--options.counts[lost] == 0) options.mex = std::min(options.mex, lost);
       }
     });
@@ -96,7 +99,7 @@ class SlidingMethod : public SequenceMethod {
   u64 least_ = kHuge;
   bool direct_ = false;
   std::vector<u64> singles_;
-  std::vector<Run> runs_;
+  std::vector<AmountRange> ranges_;
   std::vector<Options> classes_;
   u64 counted_ = 0;  // the counts are those of the heaps just below this
 };

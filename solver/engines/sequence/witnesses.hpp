@@ -15,13 +15,13 @@ namespace retronim::sequence {
 
 class Witnesses {
  public:
-  static constexpr u64 kLongestRun = u64{1} << 15;
+  static constexpr u64 kMostProposed = u64{1} << 15;
 
   // All values are below `range`.
   Witnesses(const PairRules& rules, Rarity rarity, u64 range)
       : rules_(rules), rarity_(rarity), by_value_(range) {}
 
-  // The values are followed by candidates up to heap `end`, at most kLongestRun of them. Returns
+  // The values are followed by candidates up to heap `end`, at most kMostProposed of them. Returns
   // the first heap whose candidate is wrong, or `end`.
   u64 confirm(const Sequence& values, u64 end);
 

@@ -103,16 +103,16 @@ void BlockSolver::solve_grundy(const BlockMoves& block) {
 
 template <class T>
 void BlockSolver::solve_remoteness(const BlockMoves& block) {
-  T* likings = values_.array<T>(Column::Remoteness);
+  T* scores = values_.array<T>(Column::Remoteness);
   gathered_.assign(block.size(), 0);
-  const auto add = [likings, best = gathered_.data()](u64 tail, Index option) {
-    best[tail] = std::max<u64>(best[tail], likings[option]);
+  const auto add = [scores, best = gathered_.data()](u64 tail, Index option) {
+    best[tail] = std::max<u64>(best[tail], scores[option]);
   };
   for_each_move(block, add);
   cursors_.clear();
   for (u32 tail = 0; tail < block.size(); ++tail) {
     block.for_each_within(tail, cursors_, [&](Index option) { add(tail, option); });
-    likings[block.first() + tail] = Liking<T>::after(static_cast<T>(gathered_[tail]), ending_);
+    scores[block.first() + tail] = Score<T>::after(static_cast<T>(gathered_[tail]), ending_);
   }
 }
 

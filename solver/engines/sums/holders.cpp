@@ -52,13 +52,13 @@ Index Holders::put_in_one(u64 heap, u64 total, Index index) const {
   return partitions_.rank(heaps);
 }
 
-Extent Holders::without(u64 heap, u64 total, Extent sums) const {
+IndexRange Holders::without(u64 heap, u64 total, IndexRange sums) const {
   return {sums.first == 0 ? 0 : holders_before(heap, total, sums.first),
           holders_before(heap, total, sums.end)};
 }
 
 // A whole layer is taken to the whole, which spares a lone rank the search.
-Extent Holders::with(u64 heap, u64 total, Extent sums) const {
+IndexRange Holders::with(u64 heap, u64 total, IndexRange sums) const {
   if (heap == 0 || sums.size() == 0) return sums;
   if (sums.size() == partitions_.count(total, total))
     return {0, partitions_.count(total + heap, total + heap)};

@@ -44,8 +44,8 @@ class Holders {
 
   // Where some sums of the layer `total` go when the heap is taken out of those that hold it, and
   // a range that holds them when it is put in.
-  Extent without(u64 heap, u64 total, Extent sums) const;
-  Extent with(u64 heap, u64 total, Extent sums) const;
+  IndexRange without(u64 heap, u64 total, IndexRange sums) const;
+  IndexRange with(u64 heap, u64 total, IndexRange sums) const;
 
   // Consecutive sums, and where those of them that hold the heap begin in the lower layer.
   struct Stretch {

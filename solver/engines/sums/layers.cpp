@@ -16,7 +16,7 @@ constexpr u64 kLayerStep = u64{1} << 26;  // positions, for each thread
 // The options of one heap: for each smaller part, the larger ones. A part that is not there is 0.
 using Splits = std::map<u64, std::vector<u64>>;
 
-struct Split {
+struct SplitHeap {
   u64 heap;
   u64 smaller;
   u64 larger;
@@ -86,7 +86,7 @@ class LayerEngine : public Engine {
         take_out_larger_parts(split_, job);
       find_winning_rests(job);
       settle(job);
-      share_solved(exchange_, {own_parts_[total_]}, [&](Extent sums, BitRanges& ranges) {
+      share_solved(exchange_, {own_parts_[total_]}, [&](IndexRange sums, BitRanges& ranges) {
         ranges.push_back({set(), space_.start(total_) + sums.first, sums.size()});
       });
       done += size_of(total_);
@@ -143,22 +143,22 @@ class LayerEngine : public Engine {
   }
 
   // For each heap, the others beside it in this rank's part of a layer.
-  std::vector<Extent> own_rests(u64 total) const {
-    std::vector<Extent> rests(total + 1);
+  std::vector<IndexRange> own_rests(u64 total) const {
+    std::vector<IndexRange> rests(total + 1);
     for (u64 heap = 1; heap <= total; ++heap)
       rests[heap] = holders_.without(heap, total, own_parts_[total]);
     return rests;
   }
 
   // For each larger part, the rests_of() that total which this rank will look at.
-  std::vector<Extent> wanted_rests(u64 total) const {
-    std::vector<Extent> wanted(total + 1, {kHuge, 0});
+  std::vector<IndexRange> wanted_rests(u64 total) const {
+    std::vector<IndexRange> wanted(total + 1, {kHuge, 0});
     for (u64 later = total + 1; later <= std::min(space_.total(), total + reach_); ++later) {
-      const std::vector<Extent> rests = own_rests(later);
+      const std::vector<IndexRange> rests = own_rests(later);
       for (const auto [heap, smaller, larger] : moves_by_removed_[later - total]) {
         if (heap > later) break;
         if (rests[heap].size() == 0) continue;
-        const Extent read = holders_.with(smaller, later - heap, rests[heap]);
+        const IndexRange read = holders_.with(smaller, later - heap, rests[heap]);
         wanted[larger] = {std::min(wanted[larger].first, read.first),
                           std::max(wanted[larger].end, read.end)};
       }
@@ -184,7 +184,7 @@ class LayerEngine : public Engine {
   // Calls `work(heap, from, to, scratch)` in parallel for pieces that cover parts[heap] of each
   // layer `total - heap`. They start on whole words; bits outside the parts may come out wrong.
   template <class Work>
-  void for_each_lower_piece(u64 total, const std::vector<Extent>& parts, const Job& job,
+  void for_each_lower_piece(u64 total, const std::vector<IndexRange>& parts, const Job& job,
                             const Work& work) {
     const auto piece_of = [&](u64 heap) {
       if (parts[heap].first >= parts[heap].end) return;
@@ -250,7 +250,7 @@ class LayerEngine : public Engine {
   // The pieces are cut at whole words of the space.
   void settle(const Job& job) {
     const Index start = space_.start(total_);
-    const Extent own = own_parts_[total_];
+    const IndexRange own = own_parts_[total_];
     const bool ends_are_out = value_ == 0 && ending_.is_won();
     const bool all_can_move =
         std::none_of(splits_.begin() + 1, splits_.end(), std::mem_fn(&Splits::empty));
@@ -300,14 +300,15 @@ class LayerEngine : public Engine {
   bool grundy_;
   LayersTuning tuning_;
   Holders holders_;
-  std::vector<Splits> splits_;                        // of each heap
-  std::vector<std::vector<Split>> moves_by_removed_;  // those that leave a heap, by rising heaps
-  u64 reach_ = 0;  // the most that a move removes, if it leaves a heap
+  std::vector<Splits> splits_;  // of each heap
+  std::vector<std::vector<SplitHeap>>
+      moves_by_removed_;  // those that leave a heap, by rising heaps
+  u64 reach_ = 0;         // the most that a move removes, if it leaves a heap
 
   // Where the layer of each total starts, in words, when they are kept one after another.
   std::vector<u64> below_ = {0};
 
-  std::vector<Extent> own_parts_;  // of each layer, the sums that this rank settles
+  std::vector<IndexRange> own_parts_;  // of each layer, the sums that this rank settles
   StoredValues values_;
   Buffer<u64> set_;
   Buffer<u64> taken_;               // the sums that have their Grundy value

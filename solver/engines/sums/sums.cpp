@@ -114,19 +114,20 @@ class SumsEngine : public Engine {
   // returns their positions. Pieces of those are dealt in turn, as their cost varies along the
   // total.
   template <class Visit>
-  std::vector<Extent> for_each_block(Index end, const Exchange& dealt_among, const Visit& visit) {
+  std::vector<IndexRange> for_each_block(Index end, const Exchange& dealt_among,
+                                         const Visit& visit) {
     const u64 ranks = dealt_among.ranks();
     const u64 grain =
         std::clamp<u64>((end - done_) / 64 / thread_count() / ranks, least_work(), 1U << 15);
     const u64 first_piece = done_ / grain + dealt_among.rank();
-    std::vector<Extent> visited(
+    std::vector<IndexRange> visited(
         divide_up(saturating_sub(divide_up(end, grain), first_piece), ranks));
     parallel_for(visited.size(), [&](u64 i) {
       const Index start = (first_piece + i * ranks) * grain;
       const Index from = std::max(done_, start);
       const auto solver = solvers_.borrow(&values_, ending_);
       BlockMoves block(space_, tails_, moves_);
-      Extent& own = visited[i] = {from, from};
+      IndexRange& own = visited[i] = {from, from};
       for (; own.end < std::min(end, start + grain); own.end = block.first() + block.size()) {
         block.seek(own.end);
         if (block.first() >= from) {
@@ -139,8 +140,8 @@ class SumsEngine : public Engine {
     return visited;
   }
 
-  void share(std::vector<Extent> solved) const {
-    share_solved(exchange_, std::move(solved), [&](Extent positions, BitRanges& ranges) {
+  void share(std::vector<IndexRange> solved) const {
+    share_solved(exchange_, std::move(solved), [&](IndexRange positions, BitRanges& ranges) {
       values_.list_bits(positions, ranges);
     });
   }
@@ -154,7 +155,7 @@ class SumsEngine : public Engine {
 
   struct Tier {
     std::mutex mutex;
-    std::vector<Extent> blocks;
+    std::vector<IndexRange> blocks;
     u64 positions = 0;
     bool is_divided = false;
   };
@@ -164,11 +165,11 @@ class SumsEngine : public Engine {
   void divide(Tier& tier) const {
     tier.is_divided = tier.blocks.size() > 1 && tier.positions > least_work();
     if (!tier.is_divided) return;
-    std::ranges::sort(tier.blocks, {}, [](Extent block) {
+    std::ranges::sort(tier.blocks, {}, [](IndexRange block) {
       return std::pair{~block.size(), block.first};
     });
     std::vector<u64> loads(exchange_.ranks());
-    std::erase_if(tier.blocks, [&](Extent block) {
+    std::erase_if(tier.blocks, [&](IndexRange block) {
       const auto least = std::ranges::min_element(loads);
       *least += block.size();
       return &*least != &loads[exchange_.rank()];

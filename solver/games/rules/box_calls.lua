@@ -36,7 +36,7 @@ end
 --   words  | 0 | 1 10 | 2 10 11 |
 --   ends       1      3         6
 --
--- One option that is a P-position decides the outcome. So where `likings` tells those, which it
+-- One option that is a P-position decides the outcome. So where `scores` tells those, which it
 -- does by a negative number, the user's function runs as a coroutine and is cut short there.
 local function emit_index(OPTION, extra)
   local at, index = shared.word_count, 0
@@ -46,7 +46,7 @@ local function emit_index(OPTION, extra)
   index = index * (shared.max[AXIS] + 1) + ENTRY
   if at < shared.room then shared.words[at] = index end
   shared.word_count = at + 1
-  if shared.may_cut_short ~= 0 and shared.likings[index] < 0 then coroutine.yield() end
+  if shared.may_cut_short ~= 0 and shared.scores[index] < 0 then coroutine.yield() end
 end
 
 local function go_to_next_position()
@@ -61,7 +61,7 @@ local function write_rest_of_batch()
     local start = shared.word_count
     shared.word_limit = start + most_moves
     -- To cut a call short costs about as much as a hundred moves.
-    shared.may_cut_short = shared.likings ~= nil and shared.last_option_count > 128 and 1 or 0
+    shared.may_cut_short = shared.scores ~= nil and shared.last_option_count > 128 and 1 or 0
     local result = moves(emit_index, POSITION)
     if result and shared.word_count == start then file.check_result("moves", result) end
     shared.last_option_count = shared.word_count - start
@@ -70,7 +70,7 @@ local function write_rest_of_batch()
 end
 
 local function write_batch()
-  if shared.likings == nil then return write_rest_of_batch() end
+  if shared.scores == nil then return write_rest_of_batch() end
   while true do
     local rest = coroutine.create(write_rest_of_batch)
     local ok, message = coroutine.resume(rest)

@@ -17,12 +17,12 @@ struct BoxRules {
       : lua(std::move(loaded)),
         contents(lua->borrow()->contents()),
         host{contents.own_names, contents.sandbox_names, std::bind_front(&BoxRules::load, this)},
-        standings{lua->file.name, test("valid", Interpreter::Test::Valid),
-                  test("lost", Interpreter::Test::Lost), test("won", Interpreter::Test::Won)} {
+        statuses{lua->file.name, test("valid", Interpreter::Test::Valid),
+                 test("lost", Interpreter::Test::Lost), test("won", Interpreter::Test::Won)} {
     if (is_function("moves")) return;
-    declaration.emplace(contents.moves, contents.coordinates, standings, &host);
+    declaration.emplace(contents.moves, contents.coordinates, statuses, &host);
     if (lua->file.is_stored) return;
-    for (const moves::Statement& move : declaration->statements()) refuse_slips(move, standings);
+    for (const moves::Statement& move : declaration->statements()) refuse_slips(move, statuses);
   }
 
   moves::RuleLua::Condition load(std::string statements) {
@@ -60,7 +60,7 @@ struct BoxRules {
   Contents contents;
   u32 conditions = 0;  // that have been loaded
   moves::RuleLua host;
-  moves::Standings standings;
+  moves::StatusRules statuses;
   std::optional<moves::Declaration> declaration;
 };
 
@@ -80,38 +80,38 @@ class RuleGraph : public Graph {
       out.push_back(space().rank(entries.subspan(at, position.size())));
   }
 
-  void list_run(Index index, PositionView position, u64 count, const u32* likings,
+  void list_run(Index index, PositionView position, u64 count, const u32* scores,
                 OptionLists& out) const override {
     if (rules_.declaration) {
       out.indices.clear();
-      add_declared(position, likings, out.indices);
+      add_declared(position, scores, out.indices);
       return out.ends.assign(1, static_cast<u32>(out.indices.size()));
     }
-    if (box_ == nullptr) return Graph::list_run(index, position, count, likings, out);
+    if (box_ == nullptr) return Graph::list_run(index, position, count, scores, out);
     // Along the far sides of the box all moves are listed, since that is where a wrong one leaves
     // it.
     const std::vector<u64>& max = box_->max();
     bool is_inner = true;
     for (size_t i = 0; i < max.size(); ++i) is_inner &= max[i] < 8 || position[i] < max[i];
-    if (is_inner && likings != nullptr && max.back() >= 8)
+    if (is_inner && scores != nullptr && max.back() >= 8)
       count = std::min(count, max.back() - position.back());
-    rules_.lua->borrow()->list_run(position, max, count, is_inner ? likings : nullptr, out);
+    rules_.lua->borrow()->list_run(position, max, count, is_inner ? scores : nullptr, out);
   }
 
-  void find_standings(Index first, Index end, StandingSink visit) const override {
-    const moves::Standings& standings = rules_.standings;
+  void find_statuses(Index first, Index end, StatusSink visit) const override {
+    const moves::StatusRules& statuses = rules_.statuses;
     if (box_ == nullptr) {
       return space().for_each(first, end, [&](Index index, PositionView position) {
-        visit(index, index + 1, standings.at(position));
+        visit(index, index + 1, statuses.at(position));
       });
     }
     moves::RowCutter cutter;
     box_->for_each_row(first, end - first, [&](u64 offset, u64 length, PositionView start) {
       const size_t axis = start.size() - 1;
       const Index row = first + offset - start[axis];
-      standings.mark(start, axis, start[axis] + length, cutter);
+      statuses.mark(start, axis, start[axis] + length, cutter);
       cutter.cut(start[axis], start[axis] + length, [&](u64 from, u64 to, u64 flags) {
-        visit(row + from, row + to, standings.of_flags(flags, start, axis, from));
+        visit(row + from, row + to, statuses.of_flags(flags, start, axis, from));
       });
     });
   }
@@ -119,42 +119,45 @@ class RuleGraph : public Graph {
   bool passes_over_absent() const override { return rules_.declaration.has_value(); }
 
  private:
-  void add_declared(PositionView position, const u32* likings, std::vector<Index>& out) const {
+  void add_declared(PositionView position, const u32* scores, std::vector<Index>& out) const {
     bool has_won = false;
-    rules_.declaration->for_each_run(position, request().max, [&](const moves::Run& run) {
-      if (has_won) return true;  // the other runs are only held to the box
-      const size_t start = out.size();
-      out.resize(start + run.count);
-      const std::span fresh = std::span(out).subspan(start);
-      box_ != nullptr ? rank_in_box(run, fresh) : rank_each(run, fresh);
-      if (likings == nullptr) return true;
-      const auto found = std::ranges::find_if(fresh, [&](Index option) {
-        return std::atomic_ref(const_cast<u32&>(likings[option])).load(std::memory_order_relaxed) >>
-                   31 !=
-               0;
-      });
-      has_won = found != fresh.end();
-      if (has_won) out = {*found};
-      return true;
-    });
+    rules_.declaration->for_each_progression(
+        position, request().max, [&](const moves::Targets& targets) {
+          if (has_won) return true;  // the other targets are only held to the box
+          const size_t start = out.size();
+          out.resize(start + targets.count);
+          const std::span fresh = std::span(out).subspan(start);
+          box_ != nullptr ? rank_in_box(targets, fresh) : rank_each(targets, fresh);
+          if (scores == nullptr) return true;
+          const auto found = std::ranges::find_if(fresh, [&](Index option) {
+            return std::atomic_ref(const_cast<u32&>(scores[option]))
+                           .load(std::memory_order_relaxed) >>
+                       31 !=
+                   0;
+          });
+          has_won = found != fresh.end();
+          if (has_won) out = {*found};
+          return true;
+        });
   }
 
-  void rank_in_box(const moves::Run& run, std::span<Index> out) const {
+  void rank_in_box(const moves::Targets& targets, std::span<Index> out) const {
     Index index = 0;
     u64 stride = 0;
-    for (size_t i = 0; i < run.first.size(); ++i) {
-      index = index * (box_->max()[i] + 1) + static_cast<u64>(run.first[i]);
-      stride = stride * (box_->max()[i] + 1) + static_cast<u64>(run.step[i]);
+    for (size_t i = 0; i < targets.first.size(); ++i) {
+      index = index * (box_->max()[i] + 1) + static_cast<u64>(targets.first[i]);
+      stride = stride * (box_->max()[i] + 1) + static_cast<u64>(targets.step[i]);
     }
     for (Index& option : out) option = std::exchange(index, index + stride);
   }
 
-  void rank_each(const moves::Run& run, std::span<Index> out) const {
+  void rank_each(const moves::Targets& targets, std::span<Index> out) const {
     std::array<u64, kMaxHeaps> entries;
-    std::ranges::copy(run.first, entries.begin());
+    std::ranges::copy(targets.first, entries.begin());
     for (Index& option : out) {
-      option = space().rank({entries.data(), run.first.size()});
-      for (size_t i = 0; i < run.first.size(); ++i) entries[i] += static_cast<u64>(run.step[i]);
+      option = space().rank({entries.data(), targets.first.size()});
+      for (size_t i = 0; i < targets.first.size(); ++i)
+        entries[i] += static_cast<u64>(targets.step[i]);
     }
   }
 
@@ -179,7 +182,7 @@ class OwnBoxGame : public Game {
   }
 
   void options(const SpaceRequest& space, PositionView position, PositionSink emit) const override {
-    if (rules_->standings.has_ended(position)) return;
+    if (rules_->statuses.has_ended(position)) return;
     if (rules_->declaration) return rules_->declaration->options(position, space.max, emit);
     const auto interpreter = rules_->lua->borrow();
     const std::span<const u64> entries = interpreter->box_options(position, space.max);
@@ -189,14 +192,14 @@ class OwnBoxGame : public Game {
 
   Definition as_written(const SpaceRequest& space) const override {
     if (!rules_->declaration) return {};
-    return [&standings = rules_->standings,
-            moves = rules_->declaration->options_as_written(space.max)](PositionView position,
-                                                                        PositionSink emit) {
-      if (!standings.has_ended(position)) moves(position, emit);
-    };
+    return
+        [&statuses = rules_->statuses, moves = rules_->declaration->options_as_written(space.max)](
+            PositionView position, PositionSink emit) {
+          if (!statuses.has_ended(position)) moves(position, emit);
+        };
   }
 
-  Surroundings around(const Question& question) const override {
+  SubgameBounds bound_subgame(const Question& question) const override {
     const Position& position = question.position;
     const Position max = question.max.empty()
                              ? Position(names_.size(), kHuge)
@@ -221,16 +224,16 @@ class OwnBoxGame : public Game {
     } else if (declaration != nullptr) {
       structure.moves = OnCases{graph, cases, declaration};
     }
-    structure.has_lost_or_won = rules.standings.lost || rules.standings.won;
-    if (rules.standings.any())
-      structure.standing = std::bind_front(&moves::Standings::at, &rules.standings);
+    structure.has_lost_or_won = rules.statuses.lost || rules.statuses.won;
+    if (rules.statuses.any())
+      structure.status = std::bind_front(&moves::StatusRules::at, &rules.statuses);
     structure.check_space = [&rules, declaration, self](const Space& space, const Job& job) {
       if (const auto* sorted = space.as<SortedBox>())
-        check_symmetry(*self, rules.standings, declaration, *sorted, job);
+        check_symmetry(*self, rules.statuses, declaration, *sorted, job);
     };
     if (structure.has_lost_or_won && !rules.lua->file.is_stored) {
       structure.has_dead_end = [&rules, declaration, self](const Space& space, const Job& job) {
-        return has_dead_end(*self, rules.standings, declaration, space, job);
+        return has_dead_end(*self, rules.statuses, declaration, space, job);
       };
     }
     return structure;

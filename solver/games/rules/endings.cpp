@@ -11,7 +11,7 @@ namespace {
 
 struct DeadEndSearch {
   const Game& game;
-  const moves::Standings& standings;
+  const moves::StatusRules& statuses;
   const moves::Declaration* declaration;
   const Job& job;
 
@@ -23,7 +23,7 @@ struct DeadEndSearch {
       Position position(first.begin(), first.end());
       for (; position[axis] < end; ++position[axis]) {
         job.throw_if_stopped();
-        bool has_move = standings.at(position) != Standing::Playing;
+        bool has_move = statuses.at(position) != PositionStatus::Playing;
         if (!has_move) game.options(request, position, [&](PositionView) { has_move = true; });
         if (!has_move) return true;
       }
@@ -31,12 +31,12 @@ struct DeadEndSearch {
     }
     constexpr unsigned kMovable = 0;
     moves::RowCutter cutter;
-    standings.mark(first, axis, end, cutter);
+    statuses.mark(first, axis, end, cutter);
     declaration->find_movable(first, axis, end, request.max, cutter.raise(kMovable));
     bool found = false;
     cutter.cut(first[axis], end, [&](u64 from, u64, u64 flags) {
       found |= (flags >> kMovable & 1) == 0 &&
-               standings.of_flags(flags, first, axis, from) == Standing::Playing;
+               statuses.of_flags(flags, first, axis, from) == PositionStatus::Playing;
     });
     return found;
   }
@@ -62,9 +62,9 @@ struct DeadEndSearch {
 
 }  // namespace
 
-bool has_dead_end(const Game& game, const moves::Standings& standings,
+bool has_dead_end(const Game& game, const moves::StatusRules& statuses,
                   const moves::Declaration* declaration, const Space& space, const Job& job) {
-  const DeadEndSearch search{game, standings, declaration, job};
+  const DeadEndSearch search{game, statuses, declaration, job};
   if (search.is_in(space, space.request())) return true;
   const size_t size = space.coordinates().size();
   const auto side = static_cast<u64>(std::exp2(12 / static_cast<double>(size)));

@@ -9,7 +9,7 @@ namespace retronim::rules {
 
 // Whether some position that is in play has no move: in the space, or else near the origin.
 // `declaration` may be null.
-bool has_dead_end(const Game& game, const moves::Standings& standings,
+bool has_dead_end(const Game& game, const moves::StatusRules& statuses,
                   const moves::Declaration* declaration, const Space& space, const Job& job);
 
 }  // namespace retronim::rules

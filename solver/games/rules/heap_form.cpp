@@ -74,9 +74,9 @@ class OwnHeapGame : public HeapGame {
   }
 
   // Nothing says how much can be reached, so a search may try.
-  Surroundings around(const Question& question) const override {
+  SubgameBounds bound_subgame(const Question& question) const override {
     check_exact(lua_->file, question.position);
-    return {HeapGame::around(question).space, Surroundings::kMostSearched};
+    return {HeapGame::bound_subgame(question).space, SubgameBounds::kMostSearched};
   }
 
  private:

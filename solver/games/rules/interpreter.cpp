@@ -104,8 +104,8 @@ std::span<const u64> Interpreter::box_options(PositionView position, std::span<c
 }
 
 void Interpreter::list_run(PositionView position, std::span<const u64> max, u64 count,
-                           const u32* likings, OptionLists& out) {
-  shared_.likings = likings;
+                           const u32* scores, OptionLists& out) {
+  shared_.scores = scores;
   if (out.indices.size() < 4096) out.indices.resize(4096);
   for (bool fitted = false; !fitted;) {
     place(position, max);

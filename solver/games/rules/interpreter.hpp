@@ -34,7 +34,7 @@ class Interpreter {
   std::span<const u64> box_options(PositionView position, std::span<const u64> max);
 
   // As Graph::list_run.
-  void list_run(PositionView position, std::span<const u64> max, u64 count, const u32* likings,
+  void list_run(PositionView position, std::span<const u64> max, u64 count, const u32* scores,
                 OptionLists& out);
 
   // As Region::along.
@@ -57,7 +57,7 @@ class Interpreter {
     std::array<double, kMaxHeaps> max;       // of the box
     u64* words;                              // where Lua writes the options
     const u64* list;                         // the position, if that is a list
-    const u32* likings;                      // as for Graph::list_run
+    const u32* scores;                       // as for Graph::list_run
     const char* condition;                   // its variables are in `list`
 
     std::int32_t room;             // in `words`

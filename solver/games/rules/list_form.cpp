@@ -46,7 +46,7 @@ class ListGame : public Game {
     throw std::logic_error(name() + " gives its options as sums");
   }
 
-  Surroundings around(const Question& question) const override {
+  SubgameBounds bound_subgame(const Question& question) const override {
     return {{.from = question.position}};
   }
 

@@ -21,7 +21,7 @@ local shared = require("ffi").cast([[struct {
   double position[16], max[16];
   int64_t *words;
   const int64_t *list;
-  const int32_t *likings;
+  const int32_t *scores;
   const char *condition;
   int32_t room, word_count, option_count, list_length, wants_canonical;
   int32_t batch_size, batch_done, axis, word_limit, last_option_count, may_cut_short;

@@ -74,7 +74,7 @@ bool has_symmetric_moves(const moves::Declaration& declaration, const moves::Sys
 }
 
 struct Nature {
-  Standing standing;
+  PositionStatus status;
   std::vector<Index> options;
 
   bool operator==(const Nature&) const = default;
@@ -82,19 +82,19 @@ struct Nature {
 
 }  // namespace
 
-void check_symmetry(const Game& game, const moves::Standings& standings,
+void check_symmetry(const Game& game, const moves::StatusRules& statuses,
                     const moves::Declaration* declaration, const SortedBox& space, const Job& job) {
   const size_t heaps = space.heaps();
   const moves::System in_box = moves::within(Position(heaps, space.max()));
-  const moves::System if_valid = in_box + standings.bounds();
+  const moves::System if_valid = in_box + statuses.bounds();
   const auto is_shown = [&](const std::optional<moves::Test>& test, const moves::System& here) {
     return !test || (test->statement && reads_alike({&*test->statement}, heaps)) ||
            (test->cases && is_symmetric(*test->cases, heaps, here));
   };
   const bool moves_are_shown =
       declaration != nullptr && has_symmetric_moves(*declaration, if_valid);
-  if (moves_are_shown && is_shown(standings.valid, in_box) && is_shown(standings.lost, if_valid) &&
-      is_shown(standings.won, if_valid))
+  if (moves_are_shown && is_shown(statuses.valid, in_box) && is_shown(statuses.lost, if_valid) &&
+      is_shown(statuses.won, if_valid))
     return;
 
   if (space.unsorted_size() > u64{1} << 26)
@@ -103,8 +103,8 @@ void check_symmetry(const Game& game, const moves::Standings& standings,
   const SpaceRequest request = space.request();
   const auto nature_of = [&](PositionView position) {
     job.throw_if_stopped();
-    Nature nature{game.standing(position), {}};
-    if (moves_are_shown || nature.standing == Standing::Absent) return nature;
+    Nature nature{game.status(position), {}};
+    if (moves_are_shown || nature.status == PositionStatus::Absent) return nature;
     game.options(request, position,
                  [&](PositionView option) { nature.options.push_back(space.rank(option)); });
     std::ranges::sort(nature.options);
@@ -120,7 +120,7 @@ void check_symmetry(const Game& game, const moves::Standings& standings,
       throw UsageError(
           "{} is not symmetric, as --sorted needs: {} and {} differ in {}", game.name(),
           format_position(ascending), format_position(other),
-          game.standing(other) == expected.standing ? "their options" : "`valid`, `lost` or `won`");
+          game.status(other) == expected.status ? "their options" : "`valid`, `lost` or `won`");
     }
   };
   // The smallest go first, so that most faults are shown at once, and where they are simplest.

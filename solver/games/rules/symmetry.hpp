@@ -7,9 +7,9 @@
 
 namespace retronim::rules {
 
-// Throws a UsageError unless all orders of each position have the same standing, and the same
+// Throws a UsageError unless all orders of each position have the same status, and the same
 // options up to order. What the cases show is tried at no position. `declaration` may be null.
-void check_symmetry(const Game& game, const moves::Standings& standings,
+void check_symmetry(const Game& game, const moves::StatusRules& statuses,
                     const moves::Declaration* declaration, const SortedBox& space, const Job& job);
 
 }  // namespace retronim::rules

@@ -38,12 +38,12 @@ Automaton inequality(const std::vector<i64>& factors, const Numeration& numerati
 
 // The constant is a further track, so that it costs states by its digits and not by its size.
 Relation at_least_zero(const moves::Form& form, const Numeration& numeration, Budget& budget) {
-  Variables variables;
+  Tracks variables;
   std::vector<i64> factors;
   for (size_t variable = 0; variable < moves::kVariables; ++variable) {
     if (form.by[variable] != 0) variables.push_back(variable), factors.push_back(form.by[variable]);
   }
-  Variables all = variables;
+  Tracks all = variables;
   all.push_back(moves::kVariables);
   factors.push_back(form.constant < 0 ? -1 : 1);
   const Automaton sum = both(inequality(factors, numeration, budget),
@@ -73,12 +73,12 @@ Automaton numerals(const Numeration& numeration, size_t tracks, Budget& budget) 
       budget);
 }
 
-Relation solutions(const moves::System& system, const Variables& kept, const Numeration& numeration,
+Relation solutions(const moves::System& system, const Tracks& kept, const Numeration& numeration,
                    Budget& budget) {
   Relation found{numerals(numeration, 0, budget), {}};
   for (const moves::Form& form : system) {
     const Relation bound = at_least_zero(form, numeration, budget);
-    Variables all;
+    Tracks all;
     std::ranges::set_union(found.variables, bound.variables, std::back_inserter(all));
     found = conjoin(found, bound, all, budget);
   }

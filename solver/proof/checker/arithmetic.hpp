@@ -11,7 +11,7 @@ namespace retronim::proof {
 Automaton numerals(const Numeration& numeration, size_t tracks, Budget& budget);
 
 // The values of `kept` for which the other variables can be chosen so that the system holds.
-Relation solutions(const moves::System& system, const Variables& kept, const Numeration& numeration,
+Relation solutions(const moves::System& system, const Tracks& kept, const Numeration& numeration,
                    Budget& budget);
 
 // The shortest word for a position. `places` are those of the numeration.

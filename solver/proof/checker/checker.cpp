@@ -39,7 +39,7 @@ Moves::Moves(const Cases& cases, const Numeration& numeration, Budget& budget)
 // A move shares the work on its first stages with the move before it.
 void Moves::for_each_preimage(const Automaton& set, Budget& budget,
                               FunctionRef<bool(const Automaton&)> visit) const {
-  const Variables coordinates = first_variables(set.alphabet.tracks());
+  const Tracks coordinates = first_variables(set.alphabet.tracks());
   std::vector<Automaton> sets = {set};  // after each number of stages
   std::span<const size_t> last;
   for (const std::vector<size_t>& move : staged_.moves) {
@@ -93,7 +93,7 @@ void Checker::check_play_ends(const LinearGame& game, Budget& budget) const {
     return first_word(both(sources, open_, budget)).has_value();
   };
   Cases tied = game.moves;
-  Variables measures = first_variables(game.size() + 1);
+  Tracks measures = first_variables(game.size() + 1);
   std::ranges::reverse(measures);
   while (!tied.empty()) {
     const auto measure = std::ranges::find_if(measures, [&](size_t which) {
@@ -127,10 +127,10 @@ Automaton Checker::positions(const Automaton& words, Budget& budget) const {
 // A claim that is slightly wrong can swell the test past all memory. Often it has left out the one
 // position of some line, so the first line along each axis that it misses is tested by itself.
 std::optional<Word> Checker::refute_on_bare_lines(const Automaton& claim, Budget& budget) const {
-  const Variables all = first_variables(claim.alphabet.tracks());
+  const Tracks all = first_variables(claim.alphabet.tracks());
   Automaton stranded = except(claim, claim, budget);
   for (const size_t axis : all) {
-    Variables others = all;
+    Tracks others = all;
     std::erase(others, axis);
     const auto lines_of = [&](const Automaton& set) {
       return conjoin({set, all}, {valid_, all}, others, budget).automaton;

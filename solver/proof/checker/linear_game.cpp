@@ -34,7 +34,7 @@ void check_kind(const Game& game) {
   }
 }
 
-void read_standings(const moves::Standings& standings, LinearGame& linear) {
+void read_statuses(const moves::StatusRules& statuses, LinearGame& linear) {
   const auto read = [&](std::string_view key, const std::optional<moves::Test>& test, Cases& out) {
     if (!test) return;
     if (!test->statement)
@@ -44,9 +44,9 @@ void read_standings(const moves::Standings& standings, LinearGame& linear) {
     if (!test->cases) refuse(*linear.game, fmt::format("`{}` has too many cases", key));
     out = *test->cases;
   };
-  read("valid", standings.valid, linear.valid);
-  read("lost", standings.lost, linear.lost);
-  read("won", standings.won, linear.won);
+  read("valid", statuses.valid, linear.valid);
+  read("lost", statuses.lost, linear.lost);
+  read("won", statuses.won, linear.won);
 }
 
 }  // namespace
@@ -57,7 +57,7 @@ LinearGame::LinearGame(std::shared_ptr<const Game> source, std::optional<u64> he
   coordinates = game->space({.heaps = heaps, .max = {0}})->coordinates();
   const auto* stated = std::get_if<OnCases>(&game->structure().moves);
   if (stated != nullptr && stated->declaration != nullptr)
-    read_standings(stated->declaration->standings(), *this);
+    read_statuses(stated->declaration->statuses(), *this);
   try {
     moves = (stated != nullptr ? stated->moves(size())
                                : game->heap_rules()->as_cases(size(), kMostMoves))

@@ -65,8 +65,7 @@ class Inclusion {
   std::vector<u64> bits_;
 };
 
-Automaton product(const Relation& left, const Relation& right, const Variables& all,
-                  Budget& budget) {
+Automaton product(const Relation& left, const Relation& right, const Tracks& all, Budget& budget) {
   const Alphabet alphabet(left.automaton.alphabet.digits(), all.size());
   const std::vector<u32> on_left = letters_on(left.variables, all, alphabet.digits());
   const std::vector<u32> on_right = letters_on(right.variables, all, alphabet.digits());
@@ -131,13 +130,13 @@ Automaton project(const Automaton& whole, size_t tracks, Budget& budget) {
 
 }  // namespace
 
-Variables first_variables(size_t count) {
-  Variables variables(count);
+Tracks first_variables(size_t count) {
+  Tracks variables(count);
   std::iota(variables.begin(), variables.end(), 0);
   return variables;
 }
 
-std::vector<u32> letters_on(const Variables& some, const Variables& all, u32 digits) {
+std::vector<u32> letters_on(const Tracks& some, const Tracks& all, u32 digits) {
   const Alphabet part(digits, some.size());
   std::vector<u32> letters = {0};
   for (size_t left = all.size(); left > 0; --left) {
@@ -149,9 +148,8 @@ std::vector<u32> letters_on(const Variables& some, const Variables& all, u32 dig
   return letters;
 }
 
-Relation conjoin(const Relation& left, const Relation& right, const Variables& kept,
-                 Budget& budget) {
-  Variables all = kept;
+Relation conjoin(const Relation& left, const Relation& right, const Tracks& kept, Budget& budget) {
+  Tracks all = kept;
   for (const Relation* side : {&left, &right}) {
     for (const size_t variable : side->variables) {
       if (std::ranges::count(all, variable) == 0) all.push_back(variable);

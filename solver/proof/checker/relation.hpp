@@ -6,22 +6,21 @@
 namespace retronim::proof {
 
 // One for each track, numbered as in moves::Form.
-using Variables = std::vector<size_t>;
+using Tracks = std::vector<size_t>;
 
 // 0, 1, ..: the coordinates.
-Variables first_variables(size_t count);
+Tracks first_variables(size_t count);
 
 struct Relation {
   Automaton automaton;
-  Variables variables;
+  Tracks variables;
 };
 
 // For each letter on the tracks `all`, its digits on the tracks `some` as a letter of theirs.
-std::vector<u32> letters_on(const Variables& some, const Variables& all, u32 digits);
+std::vector<u32> letters_on(const Tracks& some, const Tracks& all, u32 digits);
 
 // The values of `kept` for which there are values of the other variables that satisfy both. Each of
 // `kept` must be in one of the two.
-Relation conjoin(const Relation& left, const Relation& right, const Variables& kept,
-                 Budget& budget);
+Relation conjoin(const Relation& left, const Relation& right, const Tracks& kept, Budget& budget);
 
 }  // namespace retronim::proof

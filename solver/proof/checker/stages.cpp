@@ -37,7 +37,7 @@ Cases with_targets(moves::Case move) {
 
 // Variables are in one stage if a condition has both, or if one is the other after the move.
 std::vector<Stage> stages_of(const moves::Case& move) {
-  Variables first = first_variables(kVariables);  // of the stage of each
+  Tracks first = first_variables(kVariables);  // of the stage of each
   for (size_t i = 0; i < kMaxHeaps; ++i) first[moved(i)] = i;
   const auto stage_of = [&](const Form& form) {
     size_t least = kVariables;
@@ -69,7 +69,7 @@ std::vector<Stage> stages_of(const moves::Case& move) {
 // states, and far fewer sets on the way if no shift has come between them.
 void take_shifts_apart(std::vector<Stage>& stages) {
   for (size_t i = 0, count = stages.size(); i < count; ++i) {
-    const Variables variables = stages[i].variables;
+    const Tracks variables = stages[i].variables;
     if (variables.size() != 2 || variables[1] != moved(variables[0])) continue;
     const Form taken = Form::variable(variables[0]) - Form::variable(variables[1]);
     moves::System bounds = stages[i].conditions;
@@ -82,8 +82,8 @@ void take_shifts_apart(std::vector<Stage>& stages) {
 
 }  // namespace
 
-Variables Stage::after(size_t coordinates) const {
-  Variables found;
+Tracks Stage::after(size_t coordinates) const {
+  Tracks found;
   for (size_t i = 0; i < coordinates; ++i)
     found.push_back(std::ranges::binary_search(variables, moved(i)) ? moved(i) : i);
   return found;

@@ -14,13 +14,13 @@ inline size_t moved(size_t coordinate) { return moves::kFirstTarget + coordinate
 
 struct Stage {
   // Its coordinates, and moved() of those that it changes. Ascending.
-  Variables variables;
+  Tracks variables;
 
   // On these and further unknowns, none of which is negative.
   moves::System conditions;
 
   // For each coordinate, the variable that has its value after the stage.
-  Variables after(size_t coordinates) const;
+  Tracks after(size_t coordinates) const;
 
   auto operator<=>(const Stage&) const = default;
 };

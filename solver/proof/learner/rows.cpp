@@ -37,9 +37,9 @@ class Taken {
 };
 
 // The parallel lines of a ray, numbered so that the points of one row lie on consecutive ones.
-class Lines {
+class ParallelLines {
  public:
-  Lines(const LineMove& ray, u64 side)
+  ParallelLines(const LineMove& ray, u64 side)
       : ray_(ray), span_(side * (1 + ray.step[1])), taken_(span_ * ray.step[0] + 2) {}
 
   // The ray's first step leads from this row to an earlier one, and to its position if it has one.
@@ -68,7 +68,7 @@ struct RowMoves {
 std::optional<RowMoves> row_moves_of(const Game& game, u64 side) {
   const Position corner = {side - 1, side - 1};
   const std::optional<LineGame> found = shape_of(game, corner, false).lines;
-  if (!found || found->terrain) return std::nullopt;
+  if (!found || found->local_rules) return std::nullopt;
   RowMoves moves;
   bool has_row = false;
   for (LineMove move : found->moves) {
@@ -99,7 +99,7 @@ std::optional<RowMoves> row_moves_of(const Game& game, u64 side) {
 std::vector<u32> next_value(const RowMoves& moves, std::span<const std::vector<u32>> lower,
                             Ending ending, u64 side, Budget& budget) {
   std::vector<u32> columns(side, kNoColumn);
-  std::vector<Lines> all;
+  std::vector<ParallelLines> all;
   for (const LineMove& ray : moves.rays) all.emplace_back(ray, side);
   u64 first_move = kHuge;  // the rows before it have none from column 0
   for (const Position& by : moves.vectors) first_move = std::min(first_move, by[1] ? kHuge : by[0]);
@@ -107,7 +107,7 @@ std::vector<u32> next_value(const RowMoves& moves, std::span<const std::vector<u
     first_move = std::min(first_move, ray.first[1] ? kHuge : ray.first[0]);
 
   for (u64 row = 0; row < side; ++row) {
-    for (Lines& lines : all) lines.enter(row, columns);
+    for (ParallelLines& lines : all) lines.enter(row, columns);
     const auto is_barred = [&](u64 column) {
       const auto leads_back = [&](const Position& by) {
         return row >= by[0] && column >= by[1] && columns[row - by[0]] == column - by[1];
@@ -118,7 +118,8 @@ std::vector<u32> next_value(const RowMoves& moves, std::span<const std::vector<u
     };
     for (u64 column = 0; column < side; budget.spend(16)) {
       const u64 tried = column;
-      for (const Lines& lines : all) column = column < side ? lines.next_free(column) : side;
+      for (const ParallelLines& lines : all)
+        column = column < side ? lines.next_free(column) : side;
       if (column != tried || (is_barred(column) && ++column > 0)) continue;
       columns[row] = static_cast<u32>(column);
       break;

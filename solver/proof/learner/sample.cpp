@@ -62,7 +62,7 @@ void search(const Game& game, const Space& box, Ending ending, u64 value, Budget
       if (values[number] == kMissing) stack.push_back(number);
     });
     if (stack.back() != top) return;
-    values[top] = seen.empty() ? ending.at(game.standing(position)).grundy() : 0;
+    values[top] = seen.empty() ? ending.at(game.status(position)).grundy() : 0;
     std::ranges::sort(seen);
     for (const u32 other : seen) values[top] += other == values[top] ? 1U : 0U;
   };

@@ -12,9 +12,9 @@ namespace retronim {
 namespace {
 
 // Collects positions, and prints their answers together.
-class Batch {
+class AnswerPrinter {
  public:
-  Batch(Query& query, Session& session)
+  AnswerPrinter(Query& query, Session& session)
       : query_(query),
         session_(session),
         value_name_(grundy_name(*query.subject().game, query.subject().play)),
@@ -57,7 +57,7 @@ class Batch {
   std::vector<Position> positions_;
 };
 
-void answer_lines(int descriptor, const Query& query, Batch& batch) {
+void answer_lines(int descriptor, const Query& query, AnswerPrinter& batch) {
   LineReader input(descriptor);
   PositionListParser parser(query.subject().coordinates);
   while (const auto line = input.next()) {
@@ -76,7 +76,7 @@ Exit run_query(const Arguments& arguments, Session& session) {
   const std::span<const std::string> operands = arguments.operands();
   const Job& job = session.context.job;
   Query query(open_file(operands.empty() ? arguments.operand("the table") : operands[0], job), job);
-  Batch batch(query, session);
+  AnswerPrinter batch(query, session);
   if (operands.size() == 1 && session.input) {
     if (isatty(*session.input) != 0) job.note("type one position a line; Ctrl-D ends");
     answer_lines(*session.input, query, batch);

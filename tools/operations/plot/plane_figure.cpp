@@ -82,9 +82,9 @@ void heat_map(Figure& figure, const Slice& plane, Runs runs, u64 held, const Val
   ColourScale scale{figure.palette.values, (shrunk ? "local mean of the " : "") + meaning.label,
                     view.logarithmic};
   runs(rest, [&](const SliceRun& run) {
-    CellSums::Strip all(counts, run.y, run.y + run.length);
-    CellSums::Strip missing = all;
-    CellSums::Strip sum = all;
+    CellSums::CellLine all(counts, run.y, run.y + run.length);
+    CellSums::CellLine missing = all;
+    CellSums::CellLine sum = all;
     all.add_one_everywhere();
     u32 least = kMissing;
     u32 most = 0;
@@ -166,8 +166,8 @@ void draw_outcomes(Figure& figure, const Slice& plane, const View& view, const J
   CellSums draws(raster.x, raster.y);
   Dots dots(figure);
   plane.for_each_run(Column::Outcome, rest, [&](const SliceRun& run) {
-    CellSums::Strip whole(all, run.y, run.y + run.length);
-    std::array<CellSums::Strip, 3> by_outcome = {whole, whole, whole};  // P, draws, absent
+    CellSums::CellLine whole(all, run.y, run.y + run.length);
+    std::array<CellSums::CellLine, 3> by_outcome = {whole, whole, whole};  // P, draws, absent
     whole.add_one_everywhere();
     for_each_but_n(run, [&](u64 i, Outcome outcome) {
       by_outcome[static_cast<size_t>(outcome) - 1].add(run.y + i,

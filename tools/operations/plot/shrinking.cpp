@@ -47,14 +47,14 @@ Spread::Spread(Binning bins) : bins_(bins) {
   }
 }
 
-CellSums::Strip::Strip(const CellSums& whole, u64 first, u64 end)
+CellSums::CellLine::CellLine(const CellSums& whole, u64 first, u64 end)
     : y_(whole.y_),
       first_(first),
       end_(end),
       first_cell_(y_.bins().cell_of(first)),
       cell_start_(y_.bins().start(first_cell_)) {}
 
-void CellSums::Strip::add_one_everywhere() {
+void CellSums::CellLine::add_one_everywhere() {
   for (u64 from = first_, cell = first_cell_; from < end_; from = y_.bins().start(++cell))
     add_to(from, std::min(end_, y_.bins().start(cell + 1)), 1);
 }
@@ -69,8 +69,8 @@ u64 CellSums::memory(const Binning& x, const Binning& y) {
          x.cells() * (sizeof(std::mutex) + sizeof(double) * (y.cells() + 2 * Spread::kReach));
 }
 
-void CellSums::add(u64 x, const Strip& strip) {
-  if (strip.sums_.empty()) return;
+void CellSums::add(u64 x, const CellLine& cell_line) {
+  if (cell_line.sums_.empty()) return;
   const u64 cell = x_.bins().cell_of(x);
   const u64 place = x - x_.bins().start(cell);
   const Spread::Weights weights = x_.of(place, place + 1);
@@ -78,8 +78,8 @@ void CellSums::add(u64 x, const Strip& strip) {
     const u64 column = cell + i - Spread::kReach;
     if (column >= locks_.size() || weights[i] == 0) continue;
     const std::scoped_lock lock(locks_[column]);
-    double* sums = &sums_[column * height_ + strip.first_cell_];
-    for (size_t k = 0; k < strip.sums_.size(); ++k) sums[k] += weights[i] * strip.sums_[k];
+    double* sums = &sums_[column * height_ + cell_line.first_cell_];
+    for (size_t k = 0; k < cell_line.sums_.size(); ++k) sums[k] += weights[i] * cell_line.sums_[k];
   }
 }
 

@@ -36,9 +36,9 @@ class Spread {
 class CellSums {
  public:
   // Amounts at one x, for y within some range. They are added in ascending order of y.
-  class Strip {
+  class CellLine {
    public:
-    Strip(const CellSums& whole, u64 first, u64 end);
+    CellLine(const CellSums& whole, u64 first, u64 end);
 
     void add(u64 y, double amount) { add_to(y, y + 1, amount); }
     void add_one_everywhere();
@@ -70,7 +70,7 @@ class CellSums {
   static u64 memory(const Binning& x, const Binning& y);
 
   // May be called from several threads at once.
-  void add(u64 x, const Strip& strip);
+  void add(u64 x, const CellLine& cell_line);
 
   // Only ratios of these have a meaning.
   double at(u64 column, u64 row) const { return sums_[column * height_ + row + Spread::kReach]; }

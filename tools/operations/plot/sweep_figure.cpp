@@ -14,7 +14,7 @@ namespace {
 constexpr u64 kMostSweepCells = 1024;
 
 // Numbers the words in the order in which they come.
-class Words {
+class WordNumbers {
  public:
   u32 number_of(const std::string& word) {
     const auto [entry, added] = numbers_.try_emplace(word, list_.size());
@@ -33,7 +33,7 @@ class Words {
 struct Samples {
   std::string result;
   std::vector<std::string> variables;
-  std::array<Words, 3> words;
+  std::array<WordNumbers, 3> words;
   std::vector<std::array<u32, 3>> rows;
 };
 
@@ -96,7 +96,7 @@ struct Places {
   Axis axis;
   std::vector<u64> of_word;
 
-  Places(const std::string& name, const Words& words, bool gaps_allowed, const View& view,
+  Places(const std::string& name, const WordNumbers& words, bool gaps_allowed, const View& view,
          size_t number)
       : axis{name} {
     std::set<u64> numbers;
@@ -130,7 +130,7 @@ struct Places {
   }
 };
 
-bool are_numbers(const Words& results) {
+bool are_numbers(const WordNumbers& results) {
   return std::ranges::all_of(
       results.list(), [](const std::string& word) { return word.empty() || integer_value(word); });
 }

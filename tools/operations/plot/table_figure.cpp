@@ -72,7 +72,7 @@ void shade_values(Figure& figure, const Slice& line, Column column, const View& 
   const Binning x = view.bins(figure.x.range, kMostHeapCells);
   const Binning y = view.bins(figure.y.range, kMostHeapCells / 2);
 
-  // The heaps run along the strips. The last row of values counts them all.
+  // The heaps run along the lines of cells. The last row of values counts them all.
   const u64 rows = y.cells();
   const Binning counted({0, rows}, rows + 1);
   const Job rest =
@@ -80,17 +80,17 @@ void shade_values(Figure& figure, const Slice& line, Column column, const View& 
   const Raster& raster = figure.raster.emplace(Raster{x, y});
   CellSums sums(counted, x);
   line.for_each_run(column, rest, [&](const SliceRun& run) {
-    std::map<u64, CellSums::Strip> strips;
-    const auto strip = [&](u64 row) -> CellSums::Strip& {
-      return strips.try_emplace(row, sums, run.x, run.x + run.length).first->second;
+    std::map<u64, CellSums::CellLine> cell_lines;
+    const auto cell_line = [&](u64 row) -> CellSums::CellLine& {
+      return cell_lines.try_emplace(row, sums, run.x, run.x + run.length).first->second;
     };
-    strip(rows).add_one_everywhere();
+    cell_line(rows).add_one_everywhere();
     for (u64 i = 0; i < run.length; ++i) {
       const u32 value = run.values[run.at + i];
       if (raster.y.range.low <= value && value <= raster.y.range.high)
-        strip(raster.y.cell_of(value)).add(run.x + i, 1);
+        cell_line(raster.y.cell_of(value)).add(run.x + i, 1);
     }
-    for (const auto& [row, each] : strips) sums.add(row, each);
+    for (const auto& [row, each] : cell_lines) sums.add(row, each);
   });
   const auto share = [&](u64 cell) -> std::optional<double> {
     const u64 across = cell % raster.x.cells();
@@ -158,9 +158,9 @@ void p_positions_on_line(Figure& figure, const Slice& line, const View& view, co
   const Job rest = line.beside(CellSums::memory(kinds, bins), job);
   CellSums sums(kinds, bins);
   line.for_each_run(Column::Outcome, rest, [&](const SliceRun& run) {
-    CellSums::Strip all(sums, run.x, run.x + run.length);
-    CellSums::Strip p = all;
-    CellSums::Strip absent = all;
+    CellSums::CellLine all(sums, run.x, run.x + run.length);
+    CellSums::CellLine p = all;
+    CellSums::CellLine absent = all;
     all.add_one_everywhere();
     for (u64 i = 0; i < run.length; ++i) {
       const auto outcome = static_cast<Outcome>(run.values[run.at + i]);

@@ -39,14 +39,14 @@ std::string name_of(size_t variable) {
   return fmt::format("{}{}", "XUY"[variable / kMaxHeaps], variable % kMaxHeaps);
 }
 
-std::string names_of(const Variables& variables) {
+std::string names_of(const Tracks& variables) {
   Texts names;
   for (const size_t variable : variables) names.push_back(name_of(variable));
   return join(names, ", ");
 }
 
 // Builds sums from the outside in: each is a new number, within which the rest is said.
-class Sums {
+class Additions {
  public:
   std::string side(const moves::Form& form, i64 sign) {
     std::string sum;
@@ -99,7 +99,7 @@ class Sums {
 std::string stage_text(const Stage& stage) {
   Texts bounds;
   for (const moves::Form& form : stage.conditions) {
-    Sums sums;
+    Additions sums;
     const std::string less = sums.side(form, -1);
     const std::string more = sums.side(form, 1);
     bounds.push_back(sums.around(fmt::format("at_most({}, {})", less, more)));
@@ -207,7 +207,7 @@ class MonaWriter {
     return define(entry->second, body);
   }
 
-  Variables coordinates_;
+  Tracks coordinates_;
   std::map<std::pair<Stage, std::string>, std::string> steps_;
 };
 

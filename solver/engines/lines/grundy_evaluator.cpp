@@ -3,13 +3,13 @@
 // A segment of a row is settled one word of values at a time. Vectors form the union of that word
 // over the lines that cross the segment, and find the positions where it has a gap. Only those go
 // through the scalar loop that adds the row's own values, whose dependency chain is four cycles.
-#include "solver/engines/lines/layer.hpp"
+#include "solver/engines/lines/evaluator.hpp"
 #include "solver/engines/lines/value_sets.hpp"
 #include "solver/support/vector_targets.hpp"
 #include "solver/values/kernels.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "solver/engines/lines/grundy_layer.cpp"
+#define HWY_TARGET_INCLUDE "solver/engines/lines/grundy_evaluator.cpp"
 #include <hwy/foreach_target.h>  // compiles this file once for each instruction set
 #include <hwy/highway.h>
 
@@ -216,8 +216,9 @@ class GrundyKernel {
   }
 
   HWY_INLINE T given_value(const Row& row) const {
-    return static_cast<T>(row.given == Standing::Absent ? absent_grundy(plan_)
-                                                        : plan_.ending.at(row.given).grundy());
+    return static_cast<T>(row.given == PositionStatus::Absent
+                              ? absent_grundy(plan_)
+                              : plan_.ending.at(row.given).grundy());
   }
 
   HWY_INLINE void settle_by_words(const Row& row, u64 column, u64 size) {
@@ -312,9 +313,9 @@ HWY_EXPORT(solve_grundy_tile);
 
 namespace {
 
-class GrundyLayer : public Layer {
+class GrundyEvaluator : public Evaluator {
  public:
-  explicit GrundyLayer(const Plan& plan) : plan_(plan) {}
+  explicit GrundyEvaluator(const Plan& plan) : plan_(plan) {}
 
   unsigned width() const override {
     return std::max(8U, width_for(plan_.leaves_out() ? absent_grundy(plan_) : plan_.most_options));
@@ -356,8 +357,8 @@ class GrundyLayer : public Layer {
 
 }  // namespace
 
-std::unique_ptr<Layer> make_grundy_layer(const Plan& plan) {
-  return std::make_unique<GrundyLayer>(plan);
+std::unique_ptr<Evaluator> make_grundy_evaluator(const Plan& plan) {
+  return std::make_unique<GrundyEvaluator>(plan);
 }
 
 }  // namespace retronim::lines

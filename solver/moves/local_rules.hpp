@@ -13,7 +13,7 @@ namespace retronim {
 struct Stretch {
   u64 end = 0;
   u64 guards = 0;  // that hold
-  Standing standing = Standing::Playing;
+  PositionStatus status = PositionStatus::Playing;
 };
 
 // A bit for each position of a box that is within [low, high) along one axis.
@@ -33,9 +33,9 @@ struct ParentMarks {
   }
 };
 
-class Terrain {
+class LocalRules {
  public:
-  virtual ~Terrain() = default;
+  virtual ~LocalRules() = default;
 
   // Replaces `out` by the stretches from `first` on along an axis. A position without a move
   // counts as won, if the end of play is.
@@ -54,8 +54,8 @@ struct LineGame {
   LineGame(std::vector<LineMove> all) : moves(std::move(all)) {}
 
   std::vector<LineMove> moves;
-  std::shared_ptr<const Terrain> terrain;  // null if every position is alike
-  std::vector<size_t> axes;                // the terrain's own for each of ours
+  std::shared_ptr<const LocalRules> local_rules;  // null if every position is alike
+  std::vector<size_t> axes;                       // that of the local rules for each of ours
 };
 
 }  // namespace retronim

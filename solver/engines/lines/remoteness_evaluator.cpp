@@ -1,11 +1,11 @@
-// Remoteness for the lines engine. The window holds likings, and a line their running maximum.
-#include "solver/engines/liking.hpp"
-#include "solver/engines/lines/layer.hpp"
+// Remoteness for the lines engine. The window holds scores, and a line their running maximum.
+#include "solver/engines/lines/evaluator.hpp"
+#include "solver/engines/score.hpp"
 #include "solver/support/buffer.hpp"
 #include "solver/support/vector_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "solver/engines/lines/remoteness_layer.cpp"
+#define HWY_TARGET_INCLUDE "solver/engines/lines/remoteness_evaluator.cpp"
 #include <hwy/foreach_target.h>  // compiles this file once for each instruction set
 #include <hwy/highway.h>
 
@@ -16,8 +16,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 template <class T>
 class RemotenessKernel {
  public:
-  RemotenessKernel(const Plan& plan, T* lines, T* likings)
-      : plan_(plan), lines_(lines), likings_(likings) {}
+  RemotenessKernel(const Plan& plan, T* lines, T* scores)
+      : plan_(plan), lines_(lines), scores_(scores) {}
 
   void solve(const Tile& tile) {
     const bool unit_ray = plan_.has_unit_ray_only();
@@ -27,7 +27,7 @@ class RemotenessKernel {
         gather(row, column, size);
         if (unit_ray && size == kSegment && column >= row.given_columns) {
           settle_unit_ray(lines_[row.row_rays[0].line_at(row.number)],
-                          likings_ + (row.index + column));
+                          scores_ + (row.index + column));
         } else {
           settle_one_by_one(row, column, size);
         }
@@ -37,7 +37,7 @@ class RemotenessKernel {
 
  private:
   using D = hn::CappedTag<T, kSegment>;
-  using L = Liking<T>;
+  using L = Score<T>;
 
   // Raises each of `best` to the option beside it, after raising `line` to it if there is a line.
   template <bool kRay>
@@ -45,9 +45,9 @@ class RemotenessKernel {
     const D d;
     u64 i = 0;
     for (; i + hn::Lanes(d) <= size; i += hn::Lanes(d)) {
-      auto liking = hn::LoadU(d, options + i);
-      if (kRay) hn::StoreU(liking = hn::Max(liking, hn::LoadU(d, line + i)), d, line + i);
-      hn::StoreU(hn::Max(liking, hn::LoadU(d, best + i)), d, best + i);
+      auto score = hn::LoadU(d, options + i);
+      if (kRay) hn::StoreU(score = hn::Max(score, hn::LoadU(d, line + i)), d, line + i);
+      hn::StoreU(hn::Max(score, hn::LoadU(d, best + i)), d, best + i);
     }
     for (; i < size; ++i) {
       best[i] = std::max(best[i], kRay ? line[i] = std::max(line[i], options[i]) : options[i]);
@@ -59,7 +59,7 @@ class RemotenessKernel {
     for (const SheetMove& move : row.crossings) {
       const u64 skip = saturating_sub(move.columns, column);
       if (row.number < move.rows || skip >= size) continue;
-      const T* options = likings_ + (row.index + column + skip - move.distance);
+      const T* options = scores_ + (row.index + column + skip - move.distance);
       T* line = move.is_ray ? lines_ + (move.line_at(row.number) + column + skip) : nullptr;
       const bool allowed = row.allows(move.move->guard);
       if (move.is_ray && allowed) {
@@ -107,9 +107,10 @@ class RemotenessKernel {
   }
 
   HWY_INLINE void settle_one_by_one(const Row& row, u64 column, u64 size) {
-    T* out = likings_ + (row.index + column);
+    T* out = scores_ + (row.index + column);
     const std::span<const Near> near = plan_.near;
-    const T given = row.given == Standing::Absent ? 0 : L::after(0, plan_.ending.at(row.given));
+    const T given =
+        row.given == PositionStatus::Absent ? 0 : L::after(0, plan_.ending.at(row.given));
     const auto settle = [&](u64 i, T best) HWY_ATTR {
       return out[i] = column + i < row.given_columns ? given : L::after(best);
     };
@@ -139,7 +140,7 @@ class RemotenessKernel {
 
   const Plan& plan_;
   T* lines_;
-  T* likings_;
+  T* scores_;
   HWY_ALIGN T best_[kSegment] = {};  // of each position's options outside the segment
 };
 
@@ -152,10 +153,10 @@ void solve_remoteness_tile(const Plan& plan, const Tile& tile, u8* lines, unsign
   width == 16 ? solve(u16{}) : solve(u32{});
 }
 
-void read_likings(const u8* likings, unsigned width, u64 count, Column column, Values& out) {
+void read_scores(const u8* scores, unsigned width, u64 count, Column column, Values& out) {
   if (width == 16)
-    return Liking<u16>::read(reinterpret_cast<const u16*>(likings), count, column, out);
-  Liking<u32>::read(reinterpret_cast<const u32*>(likings), count, column, out);
+    return Score<u16>::read(reinterpret_cast<const u16*>(scores), count, column, out);
+  Score<u32>::read(reinterpret_cast<const u32*>(scores), count, column, out);
 }
 
 }  // namespace retronim::lines::HWY_NAMESPACE
@@ -165,14 +166,14 @@ HWY_AFTER_NAMESPACE();
 namespace retronim::lines {
 
 HWY_EXPORT(solve_remoteness_tile);
-HWY_EXPORT(read_likings);
+HWY_EXPORT(read_scores);
 
 namespace {
 
-class RemotenessLayer : public Layer {
+class RemotenessEvaluator : public Evaluator {
  public:
-  explicit RemotenessLayer(const Plan& plan)
-      : plan_(plan), bytes_(plan.longest_game <= Liking<u16>::kLongestGame ? 2 : 4) {}
+  explicit RemotenessEvaluator(const Plan& plan)
+      : plan_(plan), bytes_(plan.longest_game <= Score<u16>::kLongestGame ? 2 : 4) {}
 
   unsigned width() const override { return 8 * bytes_; }
   u64 memory() const override { return saturating_mul(plan_.lines, bytes_); }
@@ -188,12 +189,12 @@ class RemotenessLayer : public Layer {
 
   void read(const u8* window, u64 origin, Column column, Index first, u64 count,
             Values& out) const override {
-    const u8* likings = window + (first - origin) * bytes_;
-    HWY_DYNAMIC_DISPATCH(read_likings)(likings, width(), count, column, out);
+    const u8* scores = window + (first - origin) * bytes_;
+    HWY_DYNAMIC_DISPATCH(read_scores)(scores, width(), count, column, out);
     if (!plan_.leaves_out()) return;
     with_type_of_width(width(), [&]<class T>(T) {
       mark_absent(column, out,
-                  [own = reinterpret_cast<const T*>(likings)](u64 i) { return own[i] == 0; });
+                  [own = reinterpret_cast<const T*>(scores)](u64 i) { return own[i] == 0; });
     });
   }
 
@@ -205,8 +206,8 @@ class RemotenessLayer : public Layer {
 
 }  // namespace
 
-std::unique_ptr<Layer> make_remoteness_layer(const Plan& plan) {
-  return std::make_unique<RemotenessLayer>(plan);
+std::unique_ptr<Evaluator> make_remoteness_evaluator(const Plan& plan) {
+  return std::make_unique<RemotenessEvaluator>(plan);
 }
 
 }  // namespace retronim::lines

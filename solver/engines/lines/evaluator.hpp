@@ -1,4 +1,4 @@
-// A layer computes one kind of value for the lines engine. It owns the summaries of the lines.
+// An evaluator computes one kind of value for the lines engine. It owns the summaries of the lines.
 #pragma once
 
 #include <memory>
@@ -8,9 +8,9 @@
 
 namespace retronim::lines {
 
-class Layer {
+class Evaluator {
  public:
-  virtual ~Layer() = default;
+  virtual ~Evaluator() = default;
 
   // Of the values that it keeps in the window, in bits.
   virtual unsigned width() const = 0;
@@ -35,13 +35,13 @@ class Layer {
                     Values& out) const = 0;
 };
 
-// What the Grundy layer keeps for a position that is left out. No mex comes near it.
+// What the Grundy evaluator keeps for a position that is left out. No mex comes near it.
 inline u64 absent_grundy(const Plan& plan) { return plan.most_options + 3; }
 
-// The arguments must outlive the layer.
-std::unique_ptr<Layer> make_count_layer(const Plan& plan, const ParentMarks& marks);
-std::unique_ptr<Layer> make_outcome_layer(const Plan& plan);
-std::unique_ptr<Layer> make_grundy_layer(const Plan& plan);
-std::unique_ptr<Layer> make_remoteness_layer(const Plan& plan);
+// The arguments must outlive the evaluator.
+std::unique_ptr<Evaluator> make_count_evaluator(const Plan& plan, const ParentMarks& marks);
+std::unique_ptr<Evaluator> make_outcome_evaluator(const Plan& plan);
+std::unique_ptr<Evaluator> make_grundy_evaluator(const Plan& plan);
+std::unique_ptr<Evaluator> make_remoteness_evaluator(const Plan& plan);
 
 }  // namespace retronim::lines

@@ -1,4 +1,4 @@
-// How a box is divided: each rank has a strip of the second axis, through all the planes.
+// How a box is divided: each rank has a *subdomain*, a part of the second axis in every plane.
 //
 //                 rank 0    rank 1    rank 2
 //   slab 0      |    1    |    2    |    3    |     No move raises a heap. So a rank can solve its
@@ -41,19 +41,19 @@ struct Share {
   }
 };
 
-class Strips {
+class Subdomains {
  public:
-  Strips() = default;
+  Subdomains() = default;
 
-  // Of a box with that shape. A single row is one strip, with planes of one position.
-  Strips(std::span<const u64> shape, u64 ranks);
+  // Of a box with that shape. A single row is one subdomain, with planes of one position.
+  Subdomains(std::span<const u64> shape, u64 ranks);
 
-  // There may be fewer strips than ranks. The last ranks then have empty ones.
+  // There may be fewer subdomains than ranks. The last ranks then have empty ones.
   u64 count() const { return count_; }
 
   u64 planes() const { return planes_; }
 
-  // Strips are cut at multiples of this, so that rows are cut only between words.
+  // Subdomains are cut at multiples of this, so that rows are cut only between words.
   u64 unit() const { return unit_; }
 
   // Along the second axis.

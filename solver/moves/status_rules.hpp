@@ -3,8 +3,8 @@
 
 #include <functional>
 
+#include "solver/moves/local_rules.hpp"
 #include "solver/moves/region.hpp"
-#include "solver/moves/terrain.hpp"
 
 namespace retronim::moves {
 
@@ -39,7 +39,7 @@ class RowCutter {
   std::vector<u64> edges_;
 };
 
-struct Standings {
+struct StatusRules {
   // The flags that mark() raises. All below are free.
   enum Flag : unsigned { kValid = 61, kLost, kWon };
 
@@ -52,11 +52,11 @@ struct Standings {
   bool includes(PositionView position) const { return !valid || valid->holds(position); }
 
   // These throw a UsageError for a position that is both lost and won.
-  Standing at(PositionView position) const;
+  PositionStatus at(PositionView position) const;
   bool has_ended(PositionView position) const {
-    return (lost || won) && at(position) != Standing::Playing;
+    return (lost || won) && at(position) != PositionStatus::Playing;
   }
-  Standing of_flags(u64 flags, PositionView row, size_t axis, u64 entry) const;
+  PositionStatus of_flags(u64 flags, PositionView row, size_t axis, u64 entry) const;
 
   void mark(PositionView first, size_t axis, u64 end, RowCutter& cutter) const;
 

@@ -1,12 +1,13 @@
-// Outcomes alone for the lines engine, where bits do not suffice: with blocking, or on a terrain.
+// Outcomes alone for the lines engine, where bits do not suffice: with blocking, or with local
+// rules.
 //
 // A line counts the P-positions that it has met, and a position is P unless it has more such
 // options than may be blocked. Few positions get past the lines that cross their row, and only
-// those are looked at one by one. The terrain's other moves are followed backward from each
+// those are looked at one by one. The other moves of local rules are followed backward from each
 // P-position, so they cost what those do.
 #include <cstring>
 
-#include "solver/engines/lines/layer.hpp"
+#include "solver/engines/lines/evaluator.hpp"
 #include "solver/support/buffer.hpp"
 #include "solver/values/kernels.hpp"
 
@@ -90,10 +91,10 @@ class CountKernel {
     u8* out = window_ + (row.index + column);
     const bool is_given = column < row.given_columns;
     std::fill_n(out, size,
-                !is_given || row.given == Standing::Won ? 0
-                : row.given == Standing::Lost           ? kP
-                                                        : kAbsent);
-    if (marks_.bits != nullptr && is_given && row.given == Standing::Lost) {
+                !is_given || row.given == PositionStatus::Won ? 0
+                : row.given == PositionStatus::Lost           ? kP
+                                                              : kAbsent);
+    if (marks_.bits != nullptr && is_given && row.given == PositionStatus::Lost) {
       for (u64 i = 0; i < size; ++i) mark_parents(row, column + i);
     }
     const u64 open = is_given ? 0 : size;
@@ -125,8 +126,8 @@ class CountKernel {
   void mark_parents(const Row& row, u64 column) {
     job_.throw_if_stopped();
     position_.assign(row.position.begin(), row.position.end());
-    position_[plan_.terrain_axis[plan_.last()]] = column;
-    plan_.terrain->mark_parents(position_, marks_);
+    position_[plan_.rules_axis[plan_.last()]] = column;
+    plan_.local_rules->mark_parents(position_, marks_);
   }
 
   // The marks of a row, from some column on. There may be none.
@@ -140,7 +141,7 @@ class CountKernel {
 
   RowMarks marks_of(const Row& row, u64 column) const {
     if (marks_.bits == nullptr) return {};
-    const size_t axis = plan_.terrain_axis[plan_.last()];
+    const size_t axis = plan_.rules_axis[plan_.last()];
     const auto at = [&](u64 entry) {
       return marks_.index_of([&](size_t i) { return i == axis ? entry : row.position[i]; });
     };
@@ -159,9 +160,9 @@ class CountKernel {
   Position position_;
 };
 
-class CountLayer : public Layer {
+class CountEvaluator : public Evaluator {
  public:
-  CountLayer(const Plan& plan, const ParentMarks& marks)
+  CountEvaluator(const Plan& plan, const ParentMarks& marks)
       : plan_(plan), marks_(marks), bytes_(plan.most_options >> 16 == 0 ? 2 : 4) {}
 
   unsigned width() const override { return 8; }
@@ -198,8 +199,8 @@ class CountLayer : public Layer {
 
 }  // namespace
 
-std::unique_ptr<Layer> make_count_layer(const Plan& plan, const ParentMarks& marks) {
-  return std::make_unique<CountLayer>(plan, marks);
+std::unique_ptr<Evaluator> make_count_evaluator(const Plan& plan, const ParentMarks& marks) {
+  return std::make_unique<CountEvaluator>(plan, marks);
 }
 
 }  // namespace retronim::lines

@@ -1,4 +1,4 @@
-#include "solver/moves/standings.hpp"
+#include "solver/moves/status_rules.hpp"
 
 #include "solver/support/errors.hpp"
 
@@ -42,17 +42,18 @@ void RowCutter::cut(u64 from, u64 end, FunctionRef<void(u64, u64, u64)> visit) {
   edges_.clear();
 }
 
-Standing Standings::at(PositionView position) const {
-  if (!includes(position)) return Standing::Absent;
+PositionStatus StatusRules::at(PositionView position) const {
+  if (!includes(position)) return PositionStatus::Absent;
   const u64 is_lost = lost && lost->holds(position) ? 1 : 0;
   const u64 is_won = won && won->holds(position) ? 1 : 0;
   return of_flags(u64{1} << kValid | is_lost << kLost | is_won << kWon, position, 0, position[0]);
 }
 
-Standing Standings::of_flags(u64 flags, PositionView row, size_t axis, u64 entry) const {
-  if (valid && (flags >> kValid & 1) == 0) return Standing::Absent;
+PositionStatus StatusRules::of_flags(u64 flags, PositionView row, size_t axis, u64 entry) const {
+  if (valid && (flags >> kValid & 1) == 0) return PositionStatus::Absent;
   if (flags >> kLost < 3)
-    return std::array{Standing::Playing, Standing::Lost, Standing::Won}[flags >> kLost];
+    return std::array{PositionStatus::Playing, PositionStatus::Lost,
+                      PositionStatus::Won}[flags >> kLost];
   Position position(row.begin(), row.end());
   position[axis] = entry;
   throw UsageError("{}: at position {}: both `lost` and `won` hold", game,
@@ -60,7 +61,7 @@ Standing Standings::of_flags(u64 flags, PositionView row, size_t axis, u64 entry
 }
 
 // A function may rely on being asked only about valid positions.
-void Standings::mark(PositionView first, size_t axis, u64 end, RowCutter& cutter) const {
+void StatusRules::mark(PositionView first, size_t axis, u64 end, RowCutter& cutter) const {
   std::array<u64, kMaxHeaps> copy;
   const std::span start(copy.data(), first.size());
   std::ranges::copy(first, start.begin());
@@ -73,7 +74,7 @@ void Standings::mark(PositionView first, size_t axis, u64 end, RowCutter& cutter
   valid ? valid->along(first, axis, end, mark_valid) : mark_valid(first[axis], end);
 }
 
-System Standings::bounds() const {
+System StatusRules::bounds() const {
   if (!valid || !valid->cases || valid->cases->size() != 1) return {};
   const Case& only = valid->cases->front();
   return only.unknowns().empty() ? only.conditions : System();

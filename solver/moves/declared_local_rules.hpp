@@ -1,5 +1,6 @@
-// Makes what lines_of() has found in declared moves ready for the lines engine. The terrain tells
-// it where each guard holds and where play stops, and follows the moves that are no lines backward.
+// Makes what lines_of() has found in declared moves ready for the lines engine. The local rules
+// tell it where each guard holds and where play stops, and follow the moves that are no lines
+// backward.
 #pragma once
 
 #include "solver/moves/declaration.hpp"

@@ -1,4 +1,4 @@
-#include "solver/moves/declared_terrain.hpp"
+#include "solver/moves/declared_local_rules.hpp"
 
 #include <atomic>
 #include <map>
@@ -10,7 +10,8 @@
 namespace retronim::moves {
 namespace {
 
-// The flags of a row: one for each guard, then this for "has a move", and then those of Standings.
+// The flags of a row: one for each guard, then this for "has a move", and then those of
+// StatusRules.
 constexpr unsigned kMovable = 60;
 
 // Loops over the positions that reach a given target. The target becomes the given variables, and
@@ -32,50 +33,50 @@ std::vector<Loops> backward(Case move, const System& here) {
   return all;
 }
 
-class DeclaredTerrain : public Terrain {
+class DeclaredLocalRules : public LocalRules {
  public:
-  DeclaredTerrain(const Declaration& declaration, const Position& bounds, Ending ending,
-                  std::vector<Region> guards, std::vector<Loops> parents)
+  DeclaredLocalRules(const Declaration& declaration, const Position& bounds, Ending ending,
+                     std::vector<Region> guards, std::vector<Loops> parents)
       : declaration_(declaration),
-        standings_(declaration.standings()),
+        statuses_(declaration.statuses()),
         finds_ends_(ending.is_won()),
         guards_(std::move(guards)),
         parents_(std::move(parents)) {
     max = bounds;
-    leaves_out = standings_.valid.has_value();
+    leaves_out = statuses_.valid.has_value();
     has_other_moves = !parents_.empty();
   }
 
   void cut(PositionView first, size_t axis, u64 end, std::vector<Stretch>& out) const override {
     thread_local RowCutter spare;
     RowCutter cutter = std::move(spare);
-    if (standings_.any()) standings_.mark(first, axis, end, cutter);
+    if (statuses_.any()) statuses_.mark(first, axis, end, cutter);
     for (unsigned i = 0; i < guards_.size(); ++i)
       guards_[i].along(first, axis, end, cutter.raise(i));
     if (finds_ends_) declaration_.find_movable(first, axis, end, max, cutter.raise(kMovable));
     out.clear();
     cutter.cut(first[axis], end, [&](u64 from, u64 to, u64 flags) {
-      Standing standing = standings_.of_flags(flags, first, axis, from);
-      if (standing == Standing::Playing && finds_ends_ && (flags >> kMovable & 1) == 0)
-        standing = Standing::Won;
-      const u64 guards = standing == Standing::Playing ? flags & low_bits(kMovable) : 0;
-      if (!out.empty() && out.back().standing == standing && out.back().guards == guards)
+      PositionStatus status = statuses_.of_flags(flags, first, axis, from);
+      if (status == PositionStatus::Playing && finds_ends_ && (flags >> kMovable & 1) == 0)
+        status = PositionStatus::Won;
+      const u64 guards = status == PositionStatus::Playing ? flags & low_bits(kMovable) : 0;
+      if (!out.empty() && out.back().status == status && out.back().guards == guards)
         out.pop_back();
-      out.push_back({to, guards, standing});
+      out.push_back({to, guards, status});
     });
     spare = std::move(cutter);
   }
 
   // The innermost loop steps through the positions evenly, and so through their indices.
   void mark_parents(PositionView position, const ParentMarks& marks) const override {
-    Variables values;
+    Assignment values;
     std::ranges::copy(position, &values[kFirstTarget]);
     const bool is_part = marks.high - marks.low <= max[marks.axis];
     for (const Loops& loops : parents_) {
       const u64 stride = marks.first + marks.index_of([&](size_t i) {
         return static_cast<u64>(loops.steps()[i]);
       });
-      loops.for_each_run(values, [&](u64 count) {
+      loops.for_each_progression(values, [&](u64 count) {
         const u64 skipped = is_part ? clip(loops, values, marks, count) : 0;
         if (count == 0) return true;
         const Index index =
@@ -88,7 +89,7 @@ class DeclaredTerrain : public Terrain {
 
  private:
   // Shortens a run to the part that has marks, and returns how many come before that.
-  static u64 clip(const Loops& loops, const Variables& values, const ParentMarks& marks,
+  static u64 clip(const Loops& loops, const Assignment& values, const ParentMarks& marks,
                   u64& count) {
     const i64 step = loops.steps()[marks.axis];
     const i64 start = loops.result(marks.axis, values);
@@ -119,7 +120,7 @@ class DeclaredTerrain : public Terrain {
   }
 
   const Declaration& declaration_;
-  const Standings& standings_;
+  const StatusRules& statuses_;
   bool finds_ends_;
   std::vector<Region> guards_;
   std::vector<Loops> parents_;
@@ -146,15 +147,15 @@ LineGame line_game_of(Lines found, const Declaration* declaration, const Positio
   }
   std::ranges::sort(game.moves);
   game.moves.erase(std::unique(game.moves.begin(), game.moves.end()), game.moves.end());
-  if (guards.empty() && others.empty() && (!declaration || !declaration->standings().any()))
+  if (guards.empty() && others.empty() && (!declaration || !declaration->statuses().any()))
     return game;
 
-  const System here = within(max) + declaration->standings().bounds();
+  const System here = within(max) + declaration->statuses().bounds();
   std::vector<Loops> parents;
   for (const size_t source : others)
     std::ranges::move(backward(declaration->cases()[source], here), std::back_inserter(parents));
-  game.terrain = std::make_shared<DeclaredTerrain>(*declaration, max, ending, std::move(guards),
-                                                   std::move(parents));
+  game.local_rules = std::make_shared<DeclaredLocalRules>(*declaration, max, ending,
+                                                          std::move(guards), std::move(parents));
   game.axes.resize(max.size());
   std::iota(game.axes.begin(), game.axes.end(), 0);
   return game;

@@ -4,12 +4,12 @@
 // hundreds of positions. A line along a row remembers the column of its first P-position.
 #include <atomic>
 
-#include "solver/engines/lines/layer.hpp"
+#include "solver/engines/lines/evaluator.hpp"
 #include "solver/support/buffer.hpp"
 #include "solver/support/vector_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "solver/engines/lines/outcome_layer.cpp"
+#define HWY_TARGET_INCLUDE "solver/engines/lines/outcome_evaluator.cpp"
 #include <hwy/foreach_target.h>  // compiles this file once for each instruction set
 #include <hwy/highway.h>
 
@@ -190,9 +190,9 @@ HWY_EXPORT(solve_outcome_tile);
 namespace {
 
 // The state is the bits of the lines that cross rows, a spare word, then a word for each other.
-class OutcomeLayer : public Layer {
+class OutcomeEvaluator : public Evaluator {
  public:
-  explicit OutcomeLayer(const Plan& plan) : plan_(plan) {}
+  explicit OutcomeEvaluator(const Plan& plan) : plan_(plan) {}
 
   unsigned width() const override { return 1; }
   u64 memory() const override {
@@ -236,8 +236,8 @@ class OutcomeLayer : public Layer {
 
 }  // namespace
 
-std::unique_ptr<Layer> make_outcome_layer(const Plan& plan) {
-  return std::make_unique<OutcomeLayer>(plan);
+std::unique_ptr<Evaluator> make_outcome_evaluator(const Plan& plan) {
+  return std::make_unique<OutcomeEvaluator>(plan);
 }
 
 }  // namespace retronim::lines
