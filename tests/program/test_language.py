@@ -244,7 +244,7 @@ def test_a_line_is_only_its_entries():
     assert "linear in n" in refusal("export t.h5 --line 'n * n,2'")
 
 
-def test_standings_that_are_not_linear():
+def test_endings_that_are_not_linear():
     nim = ["a - k, b for k if k >= 1", "a, b - k for k if k >= 1"]
     declare(nim, 'valid = "a * b != 6", lost = "xor(a, b) == 7", symmetric = true')
     declared = [solve(f"r.lua --max 20 {sort}")["digest"] for sort in ("", "--sorted")]

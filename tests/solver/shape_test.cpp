@@ -93,7 +93,7 @@ Problem declared(const std::string& moves, const SpaceRequest& request,
 
 std::string summary_of(const Shape& shape) {
   return fmt::format(
-      "lines {}, terrain {}, faces {}, amounts {}, counts {} {}, obstacle '{}'",
+      "lines {}, local rules {}, faces {}, amounts {}, counts {} {}, obstacle '{}'",
       shape.lines.has_value(), shape.lines && shape.lines->local_rules,
       shape.faces ? shape.faces->size() : 0,
       shape.parts ? join(std::vector{shape.parts->most_options, shape.parts->lines}) : "none",
