@@ -41,12 +41,6 @@ constexpr auto kEngines = std::to_array<KnownEngine>({
     {kReference, offer_reference},
 });
 
-// Where the quickest engine lacks memory, a refusal that says so serves better than a wait that is
-// both long and many times longer. Such an engine can still be named.
-bool is_hopeless(double seconds, double quickest) {
-  return seconds > 3600 && seconds > 100 * quickest;
-}
-
 std::string_view why_undivided(const Problem& problem, const Shape& shape, const Task& task) {
   const Box* box = problem.space->as<Box>();
   if (problem.game->structure().cycles == Cycles::Some)
@@ -82,12 +76,10 @@ Choice::Choice(const Problem& problem, const Task& task) : problem_(problem), ta
 
 Choice::Taken Choice::best(std::string_view name, Filter is_wanted) const {
   Taken smallest;
-  std::optional<double> quickest;
   std::exception_ptr refusal;
   bool any_made = false;
   for (const NamedOffer& offer : offers_) {
     if (name.empty() ? offer.engine == kReference : offer.engine != name) continue;
-    if (is_hopeless(offer.seconds, quickest.value_or(offer.seconds))) break;
     try {
       Taken taken{offer.make(), offer.seconds};
       assert(taken.engine->name() == offer.engine);
@@ -99,7 +91,6 @@ Choice::Taken Choice::best(std::string_view name, Filter is_wanted) const {
     } catch (const UsageError&) {
       if (!refusal) refusal = std::current_exception();  // The job is past that engine's limits.
     }
-    quickest = quickest.value_or(offer.seconds);
   }
   if (any_made) return smallest;
   if (refusal) std::rethrow_exception(refusal);
@@ -111,8 +102,9 @@ void Choice::refuse(std::string_view name) const {
   if (known == kEngines.end()) throw std::logic_error("no engine offers to do this job");
   const Offers offers = known->offer(problem_, shape_, task_);
   if (!offers.ways.empty()) refuse_to_divide(fmt::format("the {} engine works alone on it", name));
-  throw UsageError("the {} engine cannot do this job: {}; those that can are {}", name,
-                   offers.why_none, join(offering(), ", "));
+  throw UsageError("the {} engine cannot do this job: {}{}; those that can are {}", name,
+                   offers.why_none, shape_.obstacle.empty() ? "" : " (" + shape_.obstacle + ")",
+                   join(offering(), ", "));
 }
 
 std::vector<std::string> Choice::offering() const {

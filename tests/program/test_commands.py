@@ -144,6 +144,13 @@ def test_every_offer_can_be_named(job):
         assert Path("t.h5").read_bytes() == Path("chosen.h5").read_bytes()
 
 
+def test_a_rule_on_one_heap_takes_every_offer():
+    Path("r.lua").write_text('return { coordinates = { "a" }, moves = { "a - 1", "a - 3" } }')
+    engines = [offer["engine"] for offer in one("solve r.lua --max 99 --dry-run")["offers"]]
+    assert "sequence" in engines
+    assert len({solve(f"r.lua --max 99 --engine {engine}")["digest"] for engine in engines}) == 1
+
+
 def test_a_remark_quotes_the_move_that_keeps_faster_engines_away():
     Path("r.lua").write_text('return { coordinates = { "a", "b" }, '
                              'moves = { "a - 1, b", "x, x for x if x < a and x < b" } }')

@@ -145,15 +145,13 @@ TEST(Choice, FollowsTheCostAndTheMemory) {
   EXPECT_EQ(engine("nim", {.max = {999, 999, 1}}), "reordered-lines");
   EXPECT_EQ(engine("moore:2", {.heaps = 4, .max = {40}, .sorted = true}), "blocks");
   EXPECT_EQ(engine("moore:2", {.heaps = 4, .max = {40}, .sorted = true}, 4 << 20), "unordered");
-
-  // No engine that would take days stands in for one that lacks memory.
-  EXPECT_EQ(engine("moore:2", {.max = {1, 4999, 4999}}, 256 << 20), "faces");
 }
 
 TEST(Choice, SurvivesARefusal) {
   // The lines engine is the quickest, but it needs a bound on the values beforehand.
-  const Problem problem = make_problem("nim", {.max = {u64{1} << 32}});
+  const Problem problem = make_problem("0.[30]", {.max = {u64{1} << 32}});
   const Task task{Play::Normal, kGrundy};
+  EXPECT_THROW(choose_engine(make_problem("nim", {.max = {u64{1} << 32}}), task), UsageError);
   const Choice choice(problem, task);
   EXPECT_THROW(choice.take("lines"), UsageError);
   EXPECT_EQ(choice.take()->name(), "sequence");

@@ -190,10 +190,14 @@ SolveResult solve(const SolveRequest& request, const Context& context) {
   constexpr Columns kWithCycles = {.outcome = true, .remoteness = true};
   if (!wanted && problem.game->structure().cycles == Cycles::Unknown && !problem.has_parts() &&
       exchange_of(request).ranks() == 1) {
-    const Tabulation with_cycles = tabulation_for(
-        request, problem, kWithCycles, context.job,
-        [&](const Task& task) { return engine_for(request, problem, task, nullptr); });
-    if (would_resume(with_cycles, destination, context.checkpoints)) wanted = kWithCycles;
+    try {
+      const Tabulation with_cycles = tabulation_for(
+          request, problem, kWithCycles, context.job,
+          [&](const Task& task) { return engine_for(request, problem, task, nullptr); });
+      if (would_resume(with_cycles, destination, context.checkpoints)) wanted = kWithCycles;
+    } catch (const UsageError&) {
+      // No such run can have begun.
+    }
   }
   SolveResult result{problem};
   with_columns(*problem.game, wanted, [&](const Columns& columns) {

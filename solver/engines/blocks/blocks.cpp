@@ -174,7 +174,7 @@ Offers offer_blocks(const Problem& problem, const Shape& shape, const Task& task
   if (task.ending.blocks()) return kNoBlocking;
   const std::shared_ptr<blocks::Walk> walk = blocks::walk_for(problem, shape);
   if (!walk)
-    return "it needs several like heaps, lanes or coins, whose moves it can take side by side";
+    return "it needs three like heaps, or sorted ones, lanes or coins, to take moves side by side";
   // A walk's cost sizes its pieces. These factors, from bench/offers.py, make it a forecast.
   const double factor = shape.parts && shape.parts->lines == 0 && !shape.parts->sorted ? 2.2 : 1.3;
   return Offer{seconds_on(*problem.space, factor * blocks::cost_of_blocks(*walk, task.columns)),

@@ -38,6 +38,7 @@ class UnorderedEngine : public Engine {
            StatusMap::memory(space_.size());
   }
   std::string_view memory_caveat() const override {
+    if (game_.structure().cycles == Cycles::None) return "";
     return "if it has no cycles; with them, 20 bytes more for each position and 4 for each move";
   }
   u64 largest_possible(Column column) const override {

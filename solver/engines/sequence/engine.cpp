@@ -59,7 +59,19 @@ double cost_of_sequence(const Problem& problem, const Shape& shape, const Column
   const auto amounts = static_cast<double>(shape.parts->most_options);
   const auto runs = shape.lines ? static_cast<double>(shape.lines->moves.size()) : amounts;
   if (amounts > 4 * runs) return (columns.grundy ? 15 : 10) + 2 * runs;
-  return 4 + amounts * (columns.grundy ? 0.1 : 0.003);
+  // It keeps all values, where the lines engine keeps a few. So it asks for somewhat more than it
+  // takes.
+  return columns.grundy ? 11 + 0.1 * amounts : 4 + 0.003 * amounts;
+}
+
+// If m, 2m, .., km may be taken, each of those heaps reaches all before it, so their values differ.
+u64 heaps_in_a_chain(const Shape& shape, const Box& box) {
+  u64 most = 0;
+  for (size_t i = 0; shape.lines && i < shape.lines->moves.size(); ++i) {
+    const LineMove& move = shape.lines->moves[i];
+    if (move.first == move.step) most = std::max(most, move.count_from(box.max()));
+  }
+  return most;
 }
 
 }  // namespace
@@ -90,8 +102,11 @@ Offers offer_sequence(const Problem& problem, const Shape& shape, const Task& ta
     return "it needs one heap, of a game whose moves change one heap at a time";
   if (task.columns.remoteness) return "it gives no remoteness";
   if (task.ending.blocks()) return kNoBlocking;
-  return Offer{seconds_on(*box, cost_of_sequence(problem, shape, task.columns)),
-               [=, &task] { return make_sequence_engine(rules, box->size(), task); }};
+  const auto make = [=, &shape, &task] {
+    if (task.columns.grundy) check_value_bound(Column::Grundy, heaps_in_a_chain(shape, *box));
+    return make_sequence_engine(rules, box->size(), task);
+  };
+  return Offer{seconds_on(*box, cost_of_sequence(problem, shape, task.columns)), make};
 }
 
 }  // namespace retronim
