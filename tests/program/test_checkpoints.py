@@ -46,9 +46,10 @@ def test_a_checkpoint_holds_only_the_work_that_is_done(job):
 
 
 def test_a_step_that_cannot_be_cut_shows_progress_and_is_given_up():
-    # The first row is all P-positions, which have 2e9 parents.
+    # The first row is all P-positions, which have 2e9 parents by each of these 100 moves.
+    moves = "".join(f'"a - k, b for k if 1 <= k <= b - {i}", ' for i in range(100))
     Path("r.lua").write_text('return { coordinates = { "a", "b" }, moves = {'
-                             '"a - k, b for k if 1 <= k <= b", "a, b - k for k if 1 <= k <= a" } }')
+                             + moves + '"a, b - k for k if 1 <= k <= a" } }')
     with start("solve r.lua --max 60000 --values outcome -o t.h5 --threads 1") as child:
         try:
             assert PROGRESS.match(child.stderr.readline())
