@@ -170,16 +170,18 @@ class Parser {
   Node denial() { return sees({"not"}) ? prefixed(&Parser::denial) : comparison(); }
 
   Node comparison() {
-    Node last = concatenation();
-    std::vector<Node> links;
-    for (size_t size = 0; sees({"==", "!=", "~=", "<", "<=", ">", ">="}) && size < kLargestTree;) {
+    const auto compares = [&] { return sees({"==", "!=", "~=", "<", "<=", ">", ">="}); };
+    const auto link_to = [&](Node left) {
       const Node sign = leaf(Kind::Word);
-      Node left = links.empty() ? std::move(last) : links.back().parts[1];
-      links.push_back(make(Kind::Comparison, sign.text == "!=" ? "~=" : sign.text, sign.at,
-                           list_of(std::move(left), concatenation())));
-      size += links.back().size;
-    }
-    if (links.size() < 2) return links.empty() ? std::move(last) : std::move(links[0]);
+      return make(Kind::Comparison, sign.text == "!=" ? "~=" : sign.text, sign.at,
+                  list_of(std::move(left), concatenation()));
+    };
+    Node first = concatenation();
+    if (!compares()) return first;
+    std::vector<Node> links = list_of(link_to(std::move(first)));
+    for (size_t size = links[0].size; compares() && size < kLargestTree; size += links.back().size)
+      links.push_back(link_to(links.back().parts[1]));
+    if (links.size() == 1) return std::move(links[0]);
     const size_t at = links[0].at;
     return make(Kind::And, "", at, std::move(links));
   }
