@@ -13,7 +13,8 @@ Explained analyze(const std::shared_ptr<const Game>& game, Question question,
     if (entry > kLargestHeap) reject_position(*game, question.position, "an entry is above 2^63");
   }
   game->tidy(question.position);
-  const auto [around, reachable, remark] = game->bound_subgame(question);
+  const SubgameBounds bounds = game->bound_subgame(question);
+  const SpaceRequest& around = bounds.space;
   if (question.squares && (!around.squares || *around.squares > *question.squares)) {
     throw UsageError("--squares {} does not go with this position of {}", *question.squares,
                      game->name());
@@ -41,7 +42,7 @@ Explained analyze(const std::shared_ptr<const Game>& game, Question question,
   } else {
     result = solve_locally(game, question, wanted, job);
   }
-  if (!remark.empty()) job.note(remark);
+  if (!bounds.remark.empty()) job.note(bounds.remark);
   result->explanation.insert(0, theory->picture(question));
   return *result;
 }

@@ -3,10 +3,10 @@
 #include <unordered_map>
 
 #include "solver/analysis/list_answer.hpp"
-#include "solver/engines/engine.hpp"
+#include "solver/analysis/reached_positions.hpp"
 #include "solver/engines/graph/exploration.hpp"
 #include "solver/games/full_name.hpp"
-#include "solver/support/errors.hpp"
+#include "solver/moves/declaration.hpp"
 #include "solver/support/text.hpp"
 #include "solver/values/definition.hpp"
 
@@ -24,11 +24,8 @@ struct LocalValues {
   u64 solved = 0;
 };
 
-LocalValues by_engine(const Problem& problem, const Task& task, std::span<const Index> indices,
-                      const Job& job) {
-  const Columns& columns = task.columns;
-  const Space& space = *problem.space;
-  const auto engine = choose_engine(problem, task);
+LocalValues by_engine(const Space& space, const std::unique_ptr<Engine>& engine,
+                      const Columns& columns, std::span<const Index> indices, const Job& job) {
   job.reserve(saturating_add(engine->memory(), kBaseMemory),
               fmt::format("solving {} positions", format_count(space.size())));
   engine->start();
@@ -48,6 +45,11 @@ LocalValues by_engine(const Problem& problem, const Task& task, std::span<const 
     job.progress(engine->positions_done(), space.size());
   }
   return solution;
+}
+
+LocalValues by_engine(const Problem& problem, const Task& task, std::span<const Index> indices,
+                      const Job& job) {
+  return by_engine(*problem.space, choose_engine(problem, task), task.columns, indices, job);
 }
 
 struct PositionHash {
@@ -123,16 +125,35 @@ Explained explained(std::span<const Position> positions, const LocalValues& solu
                               wins.size())};
 }
 
-Explained solve_around(const std::shared_ptr<const Game>& game, const Question& question,
-                       const Task& task, const Job& job) {
+Explained solve_reached(const Game& game, const Question& question, const Task& task,
+                        const Job& job) {
+  const ReachedPositions reached(game, question.position, job);
+  check_task({{std::shared_ptr<void>(), &game}, reached.numbers, question.play, question.blocks},
+             task);
+  const std::vector<Position> positions =
+      with_options(game, reached.unbounded, question.position, job);
+  std::vector<Index> indices;
+  for (const Position& position : positions) indices.push_back(reached.number_of(position));
+  Job rest = job;
+  rest.memory = saturating_sub(job.memory, reached.memory());
+  return explained(positions,
+                   by_engine(*reached.numbers, reached.engine(task), task.columns, indices, rest),
+                   task.columns, question.beside);
+}
+
+Explained solve_within(const SubgameBounds& bounds, const std::shared_ptr<const Game>& game,
+                       const Question& question, const Task& task, const Job& job) {
   const Columns& columns = task.columns;
-  const auto [around, reachable, remark] = game->bound_subgame(question);
+  const SpaceRequest& around = bounds.space;
+  const u64 reachable = bounds.most_reachable;
   const std::string subject = quote(format_position(question.position));
-  Problem problem{game, nullptr, question.play, question.blocks};
+  // Declared moves that raise a heap may well reach little of any box.
+  const bool may_search = bounds.is_guess && game->structure().declaration != nullptr;
+  Problem problem;
   try {
-    problem.space = game->space(around);
+    problem = problem_on(game, around, task.ending);
   } catch (const UsageError& error) {
-    if (reachable > kMostSearched || question.blocks)
+    if (!may_search && (reachable > kMostSearched || question.blocks))
       throw UsageError("{} is too large to solve: {}", subject, error.what());
   }
   const u64 size = problem.space ? problem.space->size() : kHuge;
@@ -143,6 +164,7 @@ Explained solve_around(const std::shared_ptr<const Game>& game, const Question& 
     return explained(positions, by_search(*game, around, question.play, positions, job), columns,
                      question.beside);
   }
+  if (size > kMostSolved && may_search) return solve_reached(*game, question, task, job);
   if (size > kMostSolved) {
     throw UsageError(
         "{} is too large to analyze: it needs the {} positions of `retronim solve {} {}{}`",
@@ -154,6 +176,17 @@ Explained solve_around(const std::shared_ptr<const Game>& game, const Question& 
   std::vector<Index> indices;
   for (const Position& position : positions) indices.push_back(problem.space->rank(position));
   return explained(positions, by_engine(problem, task, indices, job), columns, question.beside);
+}
+
+Explained solve_around(const std::shared_ptr<const Game>& game, const Question& question,
+                       const Task& task, const Job& job) {
+  const SubgameBounds bounds = game->bound_subgame(question);
+  try {
+    return solve_within(bounds, game, question, task, job);
+  } catch (const moves::LeavesSpace& error) {
+    if (!bounds.is_guess) throw UsageError("{}; leave --max out", error.fact);
+  }
+  return solve_reached(*game, question, task, job);
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "solver/engines/lines/faces.hpp"
 #include "solver/engines/lines/reordered.hpp"
 #include "solver/engines/lines/sorted_view.hpp"
+#include "solver/engines/neighbours/neighbours.hpp"
 #include "solver/engines/reference.hpp"
 #include "solver/engines/sequence/engine.hpp"
 #include "solver/engines/sums/layers.hpp"
@@ -28,6 +29,7 @@ constexpr auto kEngines = std::to_array<KnownEngine>({
     {"reordered-lines", offer_reordered_lines},
     {"sorted-view", offer_sorted_view},
     {"faces", offer_faces},
+    {"neighbours", offer_neighbours},
     {"blocks", offer_blocks},
     {"sums", offer_sums},
     {"layers", offer_layers},

@@ -29,6 +29,9 @@ class Engine {
   // As users see it, and checkpoints know it.
   virtual std::string_view name() const = 0;
 
+  // What makes this job slower than the user might think, in one line; or "".
+  virtual std::string remark() const { return ""; }
+
   // What else its checkpoints depend on, if the same job can be planned in several ways.
   virtual std::string variant() const { return ""; }
 

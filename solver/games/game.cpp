@@ -30,6 +30,13 @@ std::string Problem::description() const {
   return fmt::format("{} {}, {} play", full_name(*game), space->request().options(), convention());
 }
 
+Problem problem_on(const std::shared_ptr<const Game>& game, const SpaceRequest& request,
+                   Ending ending) {
+  std::shared_ptr<const Space> space = game->space(request);
+  const auto narrowed = game->narrowed(request);
+  return {narrowed ? narrowed : game, std::move(space), ending.play(), ending.blocks()};
+}
+
 std::shared_ptr<const HeapRules> heap_rules_of(const std::shared_ptr<const Game>& game) {
   if (game->heap_rules() != nullptr) return {game, game->heap_rules()};
   throw UsageError("{} has no one-heap values, since its positions are not sums of separate heaps",
@@ -53,8 +60,13 @@ void reject_misere(const Game& game) {
 void reject_move(const Game& game, const Space& space, PositionView from, Index to) {
   Position option;
   space.unrank(to, option);
-  throw UsageError("{}: at position {}: the move to {} leaves the space, since `valid` rejects it",
-                   game.name(), format_position(from), format_position(option));
+  const bool is_beyond = total_of(option) > space.request().total.value_or(kHuge);
+  reject_move(game, from, option, is_beyond ? "--total" : "`valid`");
+}
+
+void reject_move(const Game& game, PositionView from, PositionView to, std::string_view by) {
+  throw UsageError("{}: at position {}: the move to {} leaves the space, since {} rejects it",
+                   game.name(), format_position(from), format_position(to), by);
 }
 
 void reject_position(const Game& game, PositionView position, const std::string& objection) {

@@ -15,7 +15,7 @@ struct Question {
   Position position;
   Play play = Play::Normal;
   std::optional<u64> squares;  // the length of a lane, which no position shows
-  std::vector<u64> max;        // the box of a rule file whose moves can raise a coordinate
+  std::vector<u64> max;        // the box of a rule file, if the user gives one
   std::optional<u64> blocks;   // as in Ending
 
   // The Grundy value of other games that lie beside it. A move then wins if it reaches that value,
@@ -31,6 +31,9 @@ struct SubgameBounds {
   SpaceRequest space;          // holds all of it, and may be too large to build
   u64 most_reachable = kHuge;  // if the game knows a better bound than the size of that space
   std::string remark;          // on how the position is read, if a slip is likely
+
+  // The space is a guess. Where play leaves it, a search must find what play reaches.
+  bool is_guess = false;
 };
 
 struct RuleFile;
@@ -45,6 +48,11 @@ class Game {
 
   // Throws a UsageError if the request has no meaning for this game.
   virtual std::unique_ptr<Space> space(const SpaceRequest& request) const = 0;
+
+  // The game that is played on that space, if it is not this one but has fewer positions.
+  virtual std::shared_ptr<const Game> narrowed(const SpaceRequest& /*request*/) const {
+    return nullptr;
+  }
 
   // The definition: emits each position that the mover can reach, written for the player who moves
   // next. One may be emitted twice. Parts keep their places, as the user typed them.
@@ -109,6 +117,10 @@ struct Problem {
   bool has_parts() const;
 };
 
+// For any game but one on lists. Throws a UsageError if the request has no meaning for it.
+Problem problem_on(const std::shared_ptr<const Game>& game, const SpaceRequest& request,
+                   Ending ending);
+
 // Throws a UsageError if the game has none.
 std::shared_ptr<const HeapRules> heap_rules_of(const std::shared_ptr<const Game>& game);
 
@@ -118,6 +130,8 @@ void check_convention(const Problem& problem, const Job& job);
 
 // Throws the UsageError for a move to a position that the game leaves out.
 [[noreturn]] void reject_move(const Game& game, const Space& space, PositionView from, Index to);
+[[noreturn]] void reject_move(const Game& game, PositionView from, PositionView to,
+                              std::string_view by = "`valid`");
 
 // Throws a UsageError that quotes the position, unless `objection` is empty.
 void reject_position(const Game& game, PositionView position, const std::string& objection);

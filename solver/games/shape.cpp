@@ -105,10 +105,10 @@ std::string obstacle_to_lines(const moves::Declaration& declaration,
                             : "the game has `valid`, `lost` or `won`");
 }
 
-Shape shape_of_cases(const OnCases& stated, const Position& max, bool sorted, Ending ending) {
+Shape shape_of_cases(const OnCases& stated, const moves::Declaration* declaration,
+                     const Position& max, bool sorted, Ending ending) {
   const size_t heaps = max.size();
   moves::BoxMoves cases = stated.moves(heaps);
-  const moves::Declaration* declaration = stated.declaration;
   Shape shape;
 
   // Only lines allow for `valid`, `lost` and `won`.
@@ -167,13 +167,14 @@ Shape shape_of_subtraction(const HeapRules& rules, const Position& max, u64 memo
 Shape shape_of(const Game& game, const Position& max, bool sorted, Ending ending, u64 memory) {
   if (game.heap_rules() != nullptr && game.heap_rules()->is_subtraction())
     return shape_of_subtraction(*game.heap_rules(), max, memory);
+  const moves::Declaration* declaration = game.structure().declaration;
   try {
     if (const auto* stated = std::get_if<OnCases>(&game.structure().moves))
-      return shape_of_cases(*stated, max, sorted, ending);
+      return shape_of_cases(*stated, declaration, max, sorted, ending);
   } catch (const moves::TooLarge&) {
     // Then the moves are listed one by one.
   }
-  return {.obstacle = game.structure().obstacle};
+  return {.obstacle = declaration != nullptr ? declaration->obstacle() : ""};
 }
 
 Shape shape_of(const Problem& problem, u64 memory) {

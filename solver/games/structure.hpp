@@ -29,7 +29,6 @@ struct OnGraph {
 // The moves on a box of that many heaps are linear cases. shape.hpp says what is seen in them.
 struct OnCases : OnGraph {
   std::function<moves::BoxMoves(u64 heaps)> moves;
-  const moves::Declaration* declaration = nullptr;  // if they come from a rule file
 };
 
 // Every move changes one of several like parts. Its graph needs less memory.
@@ -65,8 +64,8 @@ struct Structure {
 
   bool has_lost_or_won = false;
 
-  // If the moves are declared and yet have no cases, a clause that says which is not linear.
-  std::string obstacle;
+  // Null unless the moves are declared in a rule file. They are OnCases if all are linear.
+  const moves::Declaration* declaration = nullptr;
 
   // Whether play ever ends for want of a move. Empty where that goes without asking.
   std::function<bool(const Space&, const Job&)> has_dead_end;

@@ -303,4 +303,8 @@ System at(const System& conditions, std::span<const Form> position) {
   return moved;
 }
 
+Form rise_of(const Form& measure, const Case& move) {
+  return at({measure}, move.results)[0] - measure;
+}
+
 }  // namespace retronim::moves

@@ -43,4 +43,7 @@ std::vector<Case> solve_equations(Case whole, size_t first, size_t end);
 // The conditions, with `position` in the place of the coordinates.
 System at(const System& conditions, std::span<const Form> position);
 
+// By how much a move raises a measure of the position.
+Form rise_of(const Form& measure, const Case& move);
+
 }  // namespace retronim::moves

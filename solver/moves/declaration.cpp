@@ -1,7 +1,6 @@
 #include "solver/moves/declaration.hpp"
 
 #include "solver/moves/name_search.hpp"
-#include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
 
 namespace retronim::moves {
@@ -102,12 +101,13 @@ void Declaration::add(Statement statement) {
 
 // Calls `visit(nest, values, count)` for each run, until that returns false.
 template <class Visit>
-void Declaration::run_loops(PositionView position, std::span<const u64> max,
+void Declaration::run_loops(PositionView position, std::span<const u64> max, const Statement* only,
                             const Visit& visit) const {
   Assignment values;
   std::ranges::copy(position, values.begin());
   Effort effort(position, max);
   for (const Nest& nest : nests_) {
+    if (only != nullptr && only != &statements_[nest.statement]) continue;
     const bool goes_on = nest.loops.for_each_progression(values, [&](u64 count) {
       effort.spend(std::max<u64>(1, count), statements_[nest.statement]);
       return count == 0 || visit(nest, values, count);
@@ -116,15 +116,15 @@ void Declaration::run_loops(PositionView position, std::span<const u64> max,
   }
 }
 
-// A target above the box is an error, unless `valid` rejects it.
 bool Declaration::fits(PositionView position, std::span<const i64> target,
                        std::span<const u64> max) const {
   const PositionView option(reinterpret_cast<const u64*>(target.data()), target.size());
   for (size_t i = 0; i < coordinates_; ++i) {
     if (option[i] <= bound_of(max, i)) continue;
     if (!statuses_.includes(option)) return false;
-    throw UsageError("{}: at position {}: the move to {} leaves the space", statuses_.game,
-                     format_position(position), format_position(option));
+    throw LeavesSpace(fmt::format("{}: at position {}: the move to {} leaves the space",
+                                  statuses_.game, format_position(position),
+                                  format_position(option)));
   }
   return true;
 }
@@ -155,9 +155,9 @@ void Declaration::offer(const Statement& move, PositionView position, const i64*
     emit(option);
 }
 
-void Declaration::options(PositionView position, std::span<const u64> max,
-                          PositionSink emit) const {
-  run_loops(position, max, [&](const Nest& nest, const Assignment& values, u64 count) {
+void Declaration::options(PositionView position, std::span<const u64> max, PositionSink emit,
+                          const Statement* only) const {
+  run_loops(position, max, only, [&](const Nest& nest, const Assignment& values, u64 count) {
     return for_each_proposal(nest, values, count, [&](const i64* variables) {
       return offer(statements_[nest.statement], position, variables, max, emit), true;
     });
@@ -173,33 +173,60 @@ std::function<void(PositionView, PositionSink)> Declaration::options_as_written(
   return [this, searches, max = std::move(max)](PositionView position, PositionSink emit) {
     Effort effort(position, max);
     for (size_t i = 0; i < searches.size(); ++i) {
-      const auto visit = [&](const i64* variables) {
-        return offer(statements_[i], position, variables, max, emit), true;
-      };
-      if (searches[i].is_bounded()) {
-        searches[i].for_each(position, [&](const i64* variables) {
-          effort.spend(1, statements_[i]);
-          visit(variables);
-        });
+      if (!searches[i].is_bounded()) {
+        options(position, max, emit, &statements_[i]);
         continue;
       }
-      run_loops(position, max, [&](const Nest& nest, const Assignment& values, u64 count) {
-        return nest.statement != i || for_each_proposal(nest, values, count, visit);
+      searches[i].for_each(position, [&](const i64* variables) {
+        effort.spend(1, statements_[i]);
+        offer(statements_[i], position, variables, max, emit);
       });
     }
   };
 }
 
-const Statement* Declaration::first_nonlinear() const {
-  const auto found = std::ranges::find_if(statements_, &Statement::obstacle);
-  return found == statements_.end() ? nullptr : &*found;
+std::string Declaration::obstacle() const {
+  const auto move = std::ranges::find_if(statements_, &Statement::obstacle);
+  if (move == statements_.end()) return "";
+  return fmt::format("in the move {}, {}", quote(move->text()), move->obstacle()->cause);
+}
+
+bool Declaration::may_happen(const Case& move, const System& event) const {
+  return may_hold(move.conditions + within(Position(coordinates_, kHuge)) + statuses_.hull() +
+                  event);
+}
+
+const Statement* Declaration::first_raising(const Form& measure) const {
+  for (size_t i = 0; i < cases_.size(); ++i) {
+    try {
+      if (!may_happen(cases_[i], {rise_of(measure, cases_[i]) - Form::number(1)})) continue;
+    } catch (const TooLarge&) {
+      // Then it may.
+    }
+    return &statement_of(i);
+  }
+  return nullptr;
+}
+
+bool Declaration::may_raise_largest() const try {
+  for (const Case& move : cases_) {
+    for (const Form& heap : move.results) {
+      System above_all;
+      for (size_t i = 0; i < coordinates_; ++i)
+        above_all.push_back(negation(Form::variable(i) - heap));
+      if (may_happen(move, above_all)) return true;
+    }
+  }
+  return false;
+} catch (const TooLarge&) {
+  return true;
 }
 
 void Declaration::for_each_progression(PositionView position, std::span<const u64> max,
                                        FunctionRef<bool(const Targets&)> take) const {
   std::array<i64, kMaxHeaps> entries;
   const std::span first(entries.data(), coordinates_);
-  run_loops(position, max, [&](const Nest& nest, const Assignment& values, u64 count) {
+  run_loops(position, max, nullptr, [&](const Nest& nest, const Assignment& values, u64 count) {
     const std::span step = std::span(nest.loops.steps()).first(coordinates_);
     if (const Statement& move = statements_[nest.statement]; move.obstacle() != nullptr) {
       return for_each_proposal(nest, values, count, [&](const i64* variables) {
@@ -225,7 +252,7 @@ void Declaration::find_movable(PositionView first, size_t axis, u64 end, std::sp
                                StretchSink emit) const {
   std::call_once(has_movable_, [&] {
     const System valid = statuses_.bounds();
-    if ((statuses_.valid && valid.empty()) || first_nonlinear() != nullptr) return;
+    if ((statuses_.valid && valid.empty()) || !obstacle().empty()) return;
     try {
       std::vector<Case> cases = cases_;
       for (Case& move : cases) move.conditions = move.conditions + at(valid, move.results);

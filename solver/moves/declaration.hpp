@@ -4,8 +4,21 @@
 #include <mutex>
 
 #include "solver/moves/status_rules.hpp"
+#include "solver/support/errors.hpp"
 
 namespace retronim::moves {
+
+// A move has a target above the box.
+class LeavesSpace : public UsageError {
+ public:
+  // That is the message without the remedy.
+  explicit LeavesSpace(std::string what)
+      : UsageError("{}; give --total T in place of --max, or bound the positions with `valid`",
+                   what),
+        fact(std::move(what)) {}
+
+  std::string fact;
+};
 
 // `count` targets, each `step` on from the one before.
 struct Targets {
@@ -25,7 +38,9 @@ class Declaration {
   std::function<void(PositionView, PositionSink)> options_as_written(std::vector<u64> max) const;
 
   // The same, sooner: the loops of the cases propose values for the names, and the text decides.
-  void options(PositionView position, std::span<const u64> max, PositionSink emit) const;
+  // With `only`, they are the options by that one of the statements.
+  void options(PositionView position, std::span<const u64> max, PositionSink emit,
+               const Statement* only = nullptr) const;
 
   // The same from the cases alone, as far as the moves are linear, until `take` returns false.
   // Targets may be invalid.
@@ -36,12 +51,22 @@ class Declaration {
   void find_movable(PositionView first, size_t axis, u64 end, std::span<const u64> max,
                     StretchSink emit) const;
 
+  // Whether a target is within `max`. One that is not throws LeavesSpace, unless `valid` rejects
+  // it.
+  bool fits(PositionView position, std::span<const i64> target, std::span<const u64> max) const;
+
   const std::vector<Statement>& statements() const { return statements_; }
   size_t coordinates() const { return coordinates_; }
   const StatusRules& statuses() const { return statuses_; }
 
-  // The first move that is not linear, or null.
-  const Statement* first_nonlinear() const;
+  // A clause that says which move is not linear, or "" if all are.
+  std::string obstacle() const;
+
+  // The first move that may raise that measure of a position, or null.
+  const Statement* first_raising(const Form& measure) const;
+
+  // Whether a move may leave a heap larger than all were before.
+  bool may_raise_largest() const;
 
   // Their results are just the target. Those of a move that is not linear allow too much.
   const std::vector<Case>& cases() const { return cases_; }
@@ -54,14 +79,15 @@ class Declaration {
   };
 
   void add(Statement statement);
-  bool fits(PositionView position, std::span<const i64> target, std::span<const u64> max) const;
+  bool may_happen(const Case& move, const System& event) const;
   template <class Visit>
   bool for_each_proposal(const Nest& nest, const Assignment& values, u64 count,
                          const Visit& visit) const;
   void offer(const Statement& move, PositionView position, const i64* variables,
              std::span<const u64> max, PositionSink emit) const;
   template <class Visit>
-  void run_loops(PositionView position, std::span<const u64> max, const Visit& visit) const;
+  void run_loops(PositionView position, std::span<const u64> max, const Statement* only,
+                 const Visit& visit) const;
 
   size_t coordinates_;
   const StatusRules& statuses_;

@@ -24,8 +24,6 @@ u64 variables_in(std::span<const Form> forms) {
   return variables;
 }
 
-Form negation(const Form& bound) { return Form::number(-1) - bound; }
-
 bool plainly_follows(const System& facts, const Form& bound) {
   if (bound.is_constant()) return bound.constant >= 0;
   return std::ranges::any_of(facts, [&](const Form& fact) {

@@ -121,15 +121,40 @@ bool drops_exactly(const System& system, size_t variable) {
 bool may_hold(System system) { return project(system, kVariables); }
 
 bool implies(const System& system, const Form& bound) {
-  return !may_hold(system + System{Form::number(-1) - bound});
+  return !may_hold(system + System{negation(bound)});
+}
+
+System shadow_of(System system) {
+  for (size_t unknown = kFirstUnknown; unknown < kFirstTarget; ++unknown) {
+    if (mentions(system, unknown)) system = without(system, unknown);
+    if (!tidy(system)) return {Form::number(-1)};
+  }
+  return system;
+}
+
+std::optional<Range> range_of(const System& system, const Form& form) {
+  if (form.is_constant()) return Range{form.constant, form.constant};
+  System bounds = system + System{form - Form::variable(kSpare), Form::variable(kSpare) - form};
+  if (!project(bounds, kSpare)) return Range();
+  if (bounds.size() != 2) return std::nullopt;
+  return Range{-bounds[1].constant, bounds[0].constant};
 }
 
 std::optional<i64> fixed_value(const System& system, const Form& form) {
-  if (form.is_constant()) return form.constant;
-  System bounds = system + System{form - Form::variable(kSpare), Form::variable(kSpare) - form};
-  if (!project(bounds, kSpare) || bounds.size() != 2 || bounds[0].constant != -bounds[1].constant)
-    return std::nullopt;
-  return bounds[0].constant;
+  const auto range = range_of(system, form);
+  return range && range->size() == 1 ? std::optional(range->low) : std::nullopt;
+}
+
+std::vector<size_t> first_variables(size_t count) {
+  std::vector<size_t> variables(count);
+  std::iota(variables.begin(), variables.end(), 0);
+  return variables;
+}
+
+Form sum_of(size_t coordinates) {
+  Form sum;
+  std::fill_n(sum.by.begin(), coordinates, 1);
+  return sum;
 }
 
 System within(std::span<const u64> max) {

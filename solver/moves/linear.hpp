@@ -59,11 +59,34 @@ System without(const System& system, size_t variable);
 // Whether without() lets in no point.
 bool drops_exactly(const System& system, size_t variable);
 
+// What the system says of the position alone, with the unknowns eliminated.
+System shadow_of(System system);
+
+// The bound that holds just where this one fails.
+inline Form negation(const Form& bound) { return Form::number(-1) - bound; }
+
 bool may_hold(System system);
 bool implies(const System& system, const Form& bound);
 
+// The values from `low` to `high`.
+struct Range {
+  i64 low = 0;
+  i64 high = -1;
+
+  u64 size() const { return low > high ? 0 : static_cast<u64>(high - low) + 1; }
+};
+
+// Bounds on the form wherever the system holds, if both can be shown.
+std::optional<Range> range_of(const System& system, const Form& form);
+
 // The one value that the form has wherever the system holds, if that can be shown.
 std::optional<i64> fixed_value(const System& system, const Form& form);
+
+// The variables 0, 1, .. of a position.
+std::vector<size_t> first_variables(size_t count);
+
+// The sum of those variables.
+Form sum_of(size_t coordinates);
 
 // 0 <= variable i <= max[i].
 System within(std::span<const u64> max);

@@ -57,4 +57,31 @@ bool Loops::is_endless() const {
   });
 }
 
+u64 most_points(const System& system, std::span<const u64> max, u64 patience) {
+  const size_t last = max.size() - 1;
+  u64 known = kHuge;
+  for (u64 parts = 1;; parts += parts / 2 + 1) {
+    // A block counts if each bound holds at its best corner.
+    System coarse = system + within(max);
+    u64 volume = 1;
+    for (size_t i = 0; i < last; ++i) {
+      const auto side = static_cast<i64>(divide_up(max[i] + 1, parts));
+      volume *= static_cast<u64>(side);
+      for (Form& form : coarse)
+        form = form.with(i, Form::variable(i) * side + Form::number(form.by[i] > 0 ? side - 1 : 0));
+    }
+    u64 blocks = 0;
+    u64 rows = 0;
+    Assignment values;
+    if (!Loops({coarse, {}}, first_variables(max.size()))
+             .for_each_progression(values, [&](u64 count) {
+               blocks += count;
+               return ++rows <= patience;
+             }))
+      return known;
+    known = std::min(known, saturating_mul(blocks, volume));
+    if (volume == 1 || known == 0) return known;
+  }
+}
+
 }  // namespace retronim::moves

@@ -60,6 +60,20 @@ class Loops {
 
   bool is_endless() const;
 
+  // For those who turn the loops themselves. A loop's range depends on the values of those outside
+  // it, and none has a solution unless the given variables pass.
+  size_t depth() const { return levels_.size(); }
+  size_t variable(size_t depth) const { return levels_[depth].variable; }
+  Range range(size_t depth, const Assignment& values) const {
+    Range range{-Bound::kFar, Bound::kFar};
+    for (const Bound& bound : levels_[depth].bounds) bound.narrow(values, range.low, range.high);
+    return range;
+  }
+  bool passes(const Assignment& values) const {
+    return std::ranges::all_of(guards_,
+                               [&](const SparseForm& guard) { return guard(values) >= 0; });
+  }
+
   // In a progression, the innermost unknown rises by one each time, and each result by this much.
   const std::vector<i64>& steps() const { return steps_; }
 
@@ -72,9 +86,7 @@ class Loops {
   // false; and then returns false. One may be empty.
   template <class Visit>
   bool for_each_progression(Assignment& values, const Visit& visit) const {
-    for (const SparseForm& guard : guards_) {
-      if (guard(values) < 0) return true;
-    }
+    if (!passes(values)) return true;
     return levels_.empty() ? visit(1) : descend(0, values, visit);
   }
 
@@ -87,13 +99,10 @@ class Loops {
   template <class Visit>
   bool descend(size_t depth, Assignment& values, const Visit& visit) const {
     i64& value = values[levels_[depth].variable];
-    i64 low = -Bound::kFar;
-    i64 high = Bound::kFar;
-    for (const Bound& bound : levels_[depth].bounds) bound.narrow(values, low, high);
-    value = low;
-    if (depth + 1 == levels_.size() || low > high)
-      return visit(static_cast<u64>(std::max<i64>(0, high - low + 1)));
-    for (; value <= high; ++value) {
+    const Range all = range(depth, values);
+    value = all.low;
+    if (depth + 1 == levels_.size() || all.size() == 0) return visit(all.size());
+    for (; value <= all.high; ++value) {
       if (!descend(depth + 1, values, visit)) return false;
     }
     return true;
@@ -104,5 +113,9 @@ class Loops {
   std::vector<SparseForm> results_;
   std::vector<i64> steps_;
 };
+
+// At least as many as there are solutions in the box up to `max`. It counts coarser blocks if there
+// are more than about `patience` rows.
+u64 most_points(const System& system, std::span<const u64> max, u64 patience);
 
 }  // namespace retronim::moves

@@ -8,13 +8,29 @@ namespace {
 // With more cases than this, it is quicker to try each position of a row.
 constexpr size_t kManyCases = 128;
 
+// The bounds that all cases have in common, each as weak as the weakest.
+System hull_of(const std::vector<Case>& cases) {
+  System hull = cases.empty() ? System() : shadow_of(cases[0].conditions);
+  for (const Case& each : cases) {
+    const System shadow = shadow_of(each.conditions);
+    std::erase_if(hull, [&](Form& bound) {
+      const auto same = std::ranges::find(shadow, bound.by, &Form::by);
+      if (same != shadow.end()) bound.constant = std::max(bound.constant, same->constant);
+      return same == shadow.end();
+    });
+  }
+  return hull;
+}
+
 }  // namespace
 
 Test Test::of(const Statement& condition, size_t coordinates) {
-  Test test{
-      .holds = [condition](PositionView position) { return condition.holds(position); },
-      .statement = condition,
-      .cases = condition.obstacle() != nullptr ? std::nullopt : cases_of(condition, coordinates)};
+  Test test{.holds = [condition](PositionView position) { return condition.holds(position); },
+            .statement = condition,
+            .cases = cases_of(condition, coordinates)};
+  if (test.cases) test.hull = hull_of(*test.cases);
+  if (condition.obstacle() != nullptr) test.cases.reset();
+  test.is_hull = test.cases && test.cases->size() == 1 && test.cases->front().unknowns().empty();
   if (test.cases && test.cases->size() <= kManyCases) {
     test.along = std::bind_front(&Region::along, Region(*test.cases, coordinates));
     return test;
@@ -25,6 +41,31 @@ Test Test::of(const Statement& condition, size_t coordinates) {
         first[axis], end,
         [&](u64 entry) { return position[axis] = entry, condition.holds(position); }, emit);
   };
+  return test;
+}
+
+Test Test::up_to_total(u64 total, size_t coordinates, std::optional<Test> other) {
+  Test test = other ? *std::move(other)
+                    : Test{[](PositionView) { return true; },
+                           [](PositionView first, size_t axis, u64 end, StretchSink emit) {
+                             emit(first[axis], end);
+                           },
+                           std::nullopt,
+                           std::vector<Case>(1),
+                           System(),
+                           true};
+  test.holds = [total, holds = test.holds](PositionView position) {
+    return total_of(position) <= total && holds(position);
+  };
+  test.along = [total, along = test.along](PositionView first, size_t axis, u64 end,
+                                           StretchSink emit) {
+    if (const u64 sum = total_of(first); sum <= total)
+      along(first, axis, std::min(end, first[axis] + total - sum + 1), emit);
+  };
+  const Form bound = Form::number(static_cast<i64>(total)) - sum_of(coordinates);
+  test.hull.push_back(bound);
+  for (size_t i = 0; test.cases && i < test.cases->size(); ++i)
+    (*test.cases)[i].conditions.push_back(bound);
   return test;
 }
 
@@ -72,12 +113,6 @@ void StatusRules::mark(PositionView first, size_t axis, u64 end, RowCutter& cutt
     if (won) won->along(start, axis, to, cutter.raise(kWon));
   };
   valid ? valid->along(first, axis, end, mark_valid) : mark_valid(first[axis], end);
-}
-
-System StatusRules::bounds() const {
-  if (!valid || !valid->cases || valid->cases->size() != 1) return {};
-  const Case& only = valid->cases->front();
-  return only.unknowns().empty() ? only.conditions : System();
 }
 
 }  // namespace retronim::moves

@@ -18,7 +18,14 @@ struct Test {
   std::optional<Statement> statement;
   std::optional<std::vector<Case>> cases;
 
+  // Bounds that hold wherever it does, and whether they are all that it demands.
+  System hull;
+  bool is_hull = false;
+
   static Test of(const Statement& condition, size_t coordinates);
+
+  // That the entries add up to at most `total`, and that `other` holds if there is one.
+  static Test up_to_total(u64 total, size_t coordinates, std::optional<Test> other);
 };
 
 // Cuts a row wherever one of up to 64 flags changes.
@@ -61,7 +68,10 @@ struct StatusRules {
   void mark(PositionView first, size_t axis, u64 end, RowCutter& cutter) const;
 
   // What `valid` demands, if that is one list of inequalities. Else none.
-  System bounds() const;
+  System bounds() const { return valid && valid->is_hull ? valid->hull : System(); }
+
+  // Inequalities that every position meets.
+  System hull() const { return valid ? valid->hull : System(); }
 };
 
 }  // namespace retronim::moves

@@ -15,8 +15,10 @@ std::string bounds_objection(PositionView position, std::span<const u64> max);
 
 class Box : public Space {
  public:
-  // The coordinates are a, b, .. unless they are named.
-  explicit Box(std::vector<u64> max, std::vector<std::string> names = {});
+  // The coordinates are a, b, .. unless they are named. A total is only kept for the request: it is
+  // the game that leaves out the positions beyond it.
+  explicit Box(std::vector<u64> max, std::vector<std::string> names = {},
+               std::optional<u64> total = {});
 
   const std::vector<u64>& max() const { return max_; }
   u64 heaps() const { return max_.size(); }
@@ -55,6 +57,7 @@ class Box : public Space {
  private:
   std::vector<u64> max_;
   std::vector<std::string> names_;
+  std::optional<u64> total_;
   u64 size_ = 1;
 };
 

@@ -8,9 +8,10 @@
 
 namespace retronim {
 
-SortedBox::SortedBox(u64 heaps, u64 max, std::vector<std::string> names)
+SortedBox::SortedBox(u64 heaps, u64 max, std::vector<std::string> names, std::optional<u64> total)
     : heaps_(heaps),
       max_(max),
+      total_(total),
       size_(check_space_size(count_multisets(saturating_add(max, 1), heaps), SortedBox::request())),
       ranking_(max + 2, heaps),
       names_(std::move(names)) {}
@@ -33,12 +34,12 @@ void SortedBox::unrank(Index index, Position& position) const {
 }
 
 std::unique_ptr<Space> make_box(const std::vector<u64>& max, bool sorted,
-                                const std::vector<std::string>& names) {
-  if (!sorted) return std::make_unique<Box>(max, names);
+                                const std::vector<std::string>& names, std::optional<u64> total) {
+  if (!sorted) return std::make_unique<Box>(max, names, total);
   if (std::ranges::count(max, max[0]) != std::ssize(max)) {
     throw UsageError("--sorted needs one bound for all heaps, or they are not interchangeable");
   }
-  return std::make_unique<SortedBox>(max.size(), max[0], names);
+  return std::make_unique<SortedBox>(max.size(), max[0], names, total);
 }
 
 }  // namespace retronim

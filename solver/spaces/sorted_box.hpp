@@ -10,8 +10,8 @@ namespace retronim {
 
 class SortedBox : public Space {
  public:
-  // The coordinates are a, b, .. unless they are named.
-  SortedBox(u64 heaps, u64 max, std::vector<std::string> names = {});
+  // The names and the total are as for a Box.
+  SortedBox(u64 heaps, u64 max, std::vector<std::string> names = {}, std::optional<u64> total = {});
 
   u64 heaps() const { return heaps_; }
   u64 max() const { return max_; }
@@ -30,7 +30,9 @@ class SortedBox : public Space {
   std::vector<std::string> coordinates() const override {
     return names_.empty() ? letter_names(heaps_) : names_;
   }
-  SpaceRequest request() const override { return {.heaps = heaps_, .max = {max_}, .sorted = true}; }
+  SpaceRequest request() const override {
+    return {.heaps = heaps_, .max = {max_}, .total = total_, .sorted = true};
+  }
   u64 size() const override { return size_; }
   std::string objection(PositionView position) const override;
   Index rank(PositionView position) const override;
@@ -43,6 +45,7 @@ class SortedBox : public Space {
  private:
   u64 heaps_;
   u64 max_;
+  std::optional<u64> total_;
   u64 size_;
   Multisets ranking_;
   std::vector<std::string> names_;
@@ -50,6 +53,7 @@ class SortedBox : public Space {
 
 // The box with these bounds, or the sorted one. Throws a UsageError if sorted bounds are unequal.
 std::unique_ptr<Space> make_box(const std::vector<u64>& max, bool sorted,
-                                const std::vector<std::string>& names = {});
+                                const std::vector<std::string>& names = {},
+                                std::optional<u64> total = {});
 
 }  // namespace retronim

@@ -42,8 +42,7 @@ u64 OptionFinder::estimate_total() const {
   constexpr u64 kSamples = 31;
   u64 options = 0;
   for (u64 i = 1; i <= kSamples; ++i) options += count_at(spread(i, size));
-  const auto* stated = std::get_if<OnCases>(&problem_.game->structure().moves);
-  const u64 weight = stated != nullptr && stated->declaration != nullptr ? 8 : 1;
+  const u64 weight = problem_.game->structure().declaration != nullptr ? 8 : 1;
   return saturating_mul(weight * (options / kSamples + 1), size);
 }
 

@@ -169,7 +169,7 @@ Problem problem_from(const Attributes& root, const std::function<bool()>& should
   try {
     problem.game = game_from(root, should_stop);
     if (problem.game->list_rules() == nullptr)
-      problem.space = problem.game->space(request_from(root));
+      problem = problem_on(problem.game, request_from(root), problem.ending());
   } catch (const UsageError& error) {
     throw Malformed("{}", error.what());
   }

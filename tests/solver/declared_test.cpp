@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "ranks.hpp"
+#include "solver/engines/choose.hpp"
 #include "solver/engines/lines/reordered.hpp"
 #include "solver/engines/reference.hpp"
 #include "solver/games/rule_file.hpp"
@@ -149,7 +150,7 @@ class Twins {
 Problem problem_of(const std::string& source, const SpaceRequest& request, Play play) {
   const std::shared_ptr<const Game> game =
       make_rule_game({.name = "random.lua", .source = source, .is_stored = true});  // slips and all
-  return {game, game->space(request), play};
+  return problem_on(game, request, play);
 }
 
 Position random_bounds(Random& random, bool may_be_long) {
@@ -183,7 +184,11 @@ std::string expect_twins_agree(Random& random, Twins::Kind kind) {
   expect_right([&] { return choose_engine(twin, task); });
   expect_right([&] { return make_reference_engine(problem, task); });
 
-  const Shape shape = shape_of(problem, kHuge);
+  const Choice choice(problem, task);
+  expect_right([&] { return choice.take("neighbours"); });
+  expect_right([&] { return choice.take("unordered"); });
+
+  const Shape& shape = choice.shape();
   const auto usable = lines_for(shape, max, task);
   if (!usable) return "unordered";
   const LineGame& lines = *usable;
@@ -243,6 +248,26 @@ TEST(Blocking, OverlappingRaysCountAnOptionOnce) {
                                solve_plainly(problem, kOutcomes), random.coin()),
               "")
         << problem.description();
+  }
+}
+
+TEST(Blocking, FacesCountTheirOptions) {
+  Random random(1);
+  for (int round = 0; round < 60; ++round) {
+    Position max(random.between(3, 4));
+    for (u64& bound : max) bound = random.between(0, 4);
+    max[random.between(0, max.size() - 1)] = random.pick<u64>({3, 9, 70});
+    Problem problem =
+        make_problem(random.pick({"moore:2", "moore:3", "exact:2", "circular:2"}), {.max = max});
+    problem.blocks = random.pick<u64>({0, 1, 2, 7, 126, 127, 200, 40'000});
+    SCOPED_TRACE(problem.description());
+    const Task task{problem.ending(), kOutcomes, kHuge, random.between(0, 100)};
+    const std::vector<Value> expected = solve_plainly(problem, kOutcomes);
+    const auto make = [&](const Task& own) { return Choice(problem, own).take("faces"); };
+    EXPECT_EQ(first_difference([&] { return make(task); }, task, expected, random.coin()), "");
+    if (std::ranges::count(max, 0) + 2 <= std::ssize(max)) {
+      EXPECT_EQ(first_difference_on_ranks(make, task, expected, random), "");
+    }
   }
 }
 

@@ -5,6 +5,7 @@
 #include "solver/engines/graph/exploration.hpp"
 #include "solver/engines/reference.hpp"
 #include "solver/engines/sequence/engine.hpp"
+#include "solver/moves/declaration.hpp"
 #include "solver/ranks/subdomains.hpp"
 #include "solver/support/stopwatch.hpp"
 #include "solver/support/text.hpp"
@@ -57,7 +58,7 @@ class RequestedProblem {
   RequestedProblem(const SolveRequest& request, const Job& job, const CheckpointPolicy* policy) {
     check_divisible(request);
     if (request.game->list_rules() == nullptr) {
-      problem = {request.game, request.game->space(request.space), request.play, request.blocks};
+      problem = problem_on(request.game, request.space, {request.play, request.blocks});
       check_convention(problem, job);
       return;
     }
@@ -116,12 +117,24 @@ std::unique_ptr<Engine> engine_for(const SolveRequest& request, const Problem& p
   return Choice(problem, task).take(name);
 }
 
-// It comes last, so that a job that fails says nothing but why.
-void remark_on_obstacle(const SolveRequest& request, const Problem& problem,
-                        std::string_view engine, const Job& job) {
-  if (!request.engine.empty() || engine != "unordered") return;
-  if (const std::string obstacle = shape_of(problem, job.memory).obstacle; !obstacle.empty())
-    job.note(fmt::format("{}, so the options are visited one by one", obstacle));
+std::vector<std::string> remarks_on(const SolveRequest& request, const Tabulation& tabulation,
+                                    const Job& job) {
+  std::vector<std::string> remarks;
+  const Engine& engine = tabulation.engine();
+  const Problem& problem = tabulation.problem();
+  if (!engine.remark().empty()) remarks.push_back(engine.remark());
+  if (request.engine.empty() && engine.name() == "unordered") {
+    if (const std::string obstacle = shape_of(problem, job.memory).obstacle; !obstacle.empty())
+      remarks.push_back(fmt::format("{}, so the options are visited one by one", obstacle));
+  }
+  const moves::Declaration* declared = request.game->structure().declaration;
+  if (declared == nullptr || !request.space.total) return remarks;
+  if (const auto* move = declared->first_raising(moves::sum_of(declared->coordinates()))) {
+    remarks.push_back(fmt::format(
+        "the move {} may raise the sum, and --total forbids it wherever that would pass {}",
+        quote(move->text()), *request.space.total));
+  }
+  return remarks;
 }
 
 Tabulation tabulation_for(const SolveRequest& request, const Problem& problem,
@@ -138,6 +151,7 @@ Tabulation tabulation_for(const SolveRequest& request, const Problem& problem,
 
 SolvePlan plan(const SolveRequest& request, const Job& job) {
   SolvePlan result{RequestedProblem(request, job, nullptr).problem};
+  std::vector<std::string> remarks;
   with_columns(*request.game, wanted_by(request), [&](const Columns& columns) {
     const Tabulation tabulation =
         tabulation_for(request, result.problem, columns, job, [&](const Task& task) {
@@ -153,11 +167,12 @@ SolvePlan plan(const SolveRequest& request, const Job& job) {
     }
     result.engine = tabulation.engine().name();
     remark_on_subdomains(tabulation, job);
+    remarks = remarks_on(request, tabulation, job);
     result.memory = tabulation.memory();
     result.memory_caveat = tabulation.engine().memory_caveat();
     result.disk = 2 * table_size(tabulation);  // the spool and the table, side by side
   });
-  remark_on_obstacle(request, result.problem, result.engine, job);
+  for (const std::string& remark : remarks) job.note(remark);
   if (request.ranks != nullptr) result.ranks = request.ranks->ranks();
   std::error_code error;
   const auto folder =
@@ -200,6 +215,7 @@ SolveResult solve(const SolveRequest& request, const Context& context) {
     }
   }
   SolveResult result{problem};
+  std::vector<std::string> remarks;  // they come last, so that a job that fails says only why
   with_columns(*problem.game, wanted, [&](const Columns& columns) {
     const Sequence known = values_to_extend(request.output, problem, columns, context.job);
     Tabulation tabulation =
@@ -211,11 +227,12 @@ SolveResult solve(const SolveRequest& request, const Context& context) {
         });
     result.engine = tabulation.engine().name();
     remark_on_subdomains(tabulation, context.job);
+    remarks = remarks_on(request, tabulation, context.job);
     result.summary = write_table(tabulation, destination, context.job, &context.checkpoints);
     result.resumed_positions = std::max(requested.resumed, tabulation.resumed_positions());
   });
   requested.discard_work();
-  remark_on_obstacle(request, problem, result.engine, context.job);
+  for (const std::string& remark : remarks) context.job.note(remark);
   if (request.ranks != nullptr) {
     result.ranks = request.ranks->ranks();
     result.bytes_sent = total_of(request.ranks->from_each(request.ranks->bytes_sent()));

@@ -3,6 +3,7 @@
 //
 // A summary is the best score, then the set of Grundy values if those are asked for. For outcomes
 // alone it is one bit, for having met a P-position, and 64 positions of a row are taken together.
+// With blocking those 64 have a count each, which stops at one more than may be blocked.
 #pragma once
 
 #include "solver/engines/stored_values.hpp"
@@ -84,6 +85,51 @@ class FaceKernel {
       const u64 fed = fed_to(lines[i]) | (lines[i].takes_value ? lost : 0);
       if (lines[i].axis == last) arriving[i] |= beyond_first(fed);
       *held[i] |= lines[i].axis == last && fed != 0 ? kAllBits : fed;
+    }
+    return lost;
+  }
+
+  // The same with blocking. The lines along the row are all moves and feed none, so one count
+  // serves them all.
+  template <class Count>
+  u64 visit_counts(PositionView word, u64* const* held) const {
+    const std::span<const FaceLine> lines = lines_;
+    const u64 last = word.size() - 1;
+    const u64 blocks = *ending_.blocks();
+    const auto counts = [&](size_t line) { return reinterpret_cast<Count*>(held[line]); };
+    const auto add = [enough = static_cast<Count>(blocks + 1)](Count* __restrict to,
+                                                               const Count* __restrict more) {
+      for (size_t i = 0; i < 64; ++i) to[i] = std::min(static_cast<Count>(to[i] + more[i]), enough);
+    };
+    u64 none = 0;
+    u64& in_row = lines.back().axis == last ? *held[lines.size() - 1] : none;
+    u64 lost = 0;
+    if (in_row <= blocks) {
+      std::array<Count, 64> off_row{};
+      std::array<Count, 64> fed{};
+      u64 takes = 0;
+      for (size_t i = 0; i < lines.size(); ++i) {
+        if (lines[i].axis != last && lines[i].is_move) add(off_row.data(), counts(i));
+        if (lines[i].axis != last) continue;
+        for (const size_t input : lines[i].inputs) add(fed.data(), counts(input));
+        takes += lines[i].takes_value ? 1U : 0U;
+      }
+      u64 met = in_row;
+      for (u64 i = 0, end = std::min<u64>(64, columns_ - 64 * word[last]); i < end && met <= blocks;
+           ++i) {
+        const u64 is_lost = off_row[i] + met <= blocks ? 1 : 0;
+        lost |= is_lost << i;
+        met += fed[i] + is_lost * takes;
+      }
+      in_row = met;
+    }
+    for (size_t i = lines.size(); i-- > 0;) {
+      if (lines[i].axis == last) continue;
+      for (const size_t input : lines[i].inputs) add(counts(i), counts(input));
+      for (u64 bits = lines[i].takes_value ? lost : 0; bits != 0; bits &= bits - 1) {
+        Count& count = counts(i)[lowest_bit_index(bits)];
+        if (count <= blocks) ++count;
+      }
     }
     return lost;
   }

@@ -14,6 +14,9 @@ Box in_words(const Box& box) {
   return Box(max);
 }
 
+// In bits, with room for the sum of two. It is also how many words 64 of them take.
+unsigned width_of_counts(const Task& task) { return width_for(2 * *task.ending.blocks() + 2); }
+
 // Only the lines along axis 0 last; the others are kept for one slab. A rank has the values and
 // lines of its own subdomain, and passes on the lines along axis 1.
 class FaceEngine : public Engine {
@@ -29,7 +32,9 @@ class FaceEngine : public Engine {
         own_(subdomains_.share(task.exchange->rank())),
         pitch_(subdomains_.count() == 1 ? own_.period : round_up(subdomains_.largest_share(), 64)),
         values_(pitch_ * (box.max()[0] + 1), task.columns, kHuge, total_of(box.max()), true),
-        words_(1 + (task.columns.grundy ? values_.largest_possible(Column::Grundy) / 64 + 1 : 0)),
+        words_(task.ending.blocks()  ? width_of_counts(task)
+               : task.columns.grundy ? values_.largest_possible(Column::Grundy) / 64 + 2
+                                     : 1),
         step_(std::min(box_.size() / 4 + 1, (u64{1} << 25) * thread_count() * subdomains_.count() /
                                                 (lines_.size() * words_))),
         held_(box_.shape()) {
@@ -234,6 +239,11 @@ class FaceEngine : public Engine {
     tile.for_each([&](Index index, PositionView position, size_t risen) {
       held.step(risen);
       std::ranges::fill(points, 0);
+      if (task_.ending.blocks()) {
+        return with_type_of_width(static_cast<unsigned>(words_), [&]<class Count>(Count) {
+          store_word(index, position, kernel_.visit_counts<Count>(position, held.places()));
+        });
+      }
       if (packed_)
         return store_word(index, position,
                           kernel_.visit_word(position, held.places(), arriving.data()));
@@ -281,9 +291,12 @@ Offers offer_faces(const Problem& problem, const Shape& shape, const Task& task)
   const Box* box = problem.space->as<Box>();
   if (box == nullptr) return "it needs a whole box";
   if (!shape.faces) return "it needs moves that lower several heaps, each by any amount";
-  if (task.ending.blocks()) return kNoBlocking;
+  if (task.ending.blocks() >= u64{1} << 30) return "it counts no further than 2^30";
   const auto in_word = static_cast<double>(std::min<u64>(box->max().back() + 1, 64));
-  const double per_line = task.columns.grundy ? 10 : task.columns.remoteness ? 4 : 7 / in_word;
+  const double per_line = task.columns.grundy ? 10
+                          : task.columns.remoteness
+                              ? 4
+                              : (task.ending.blocks() ? 2.0 * width_of_counts(task) : 7) / in_word;
   return Offer{
       seconds_on(*box, per_line * static_cast<double>(shape.faces->size())),
       [box, &shape, &task] { return std::make_unique<FaceEngine>(*box, *shape.faces, task); },

@@ -1,6 +1,7 @@
 #include "solver/engines/lines/sorted_view.hpp"
 
 #include "solver/engines/lines/lines.hpp"
+#include "solver/engines/neighbours/neighbours.hpp"
 #include "solver/spaces/sorted_box.hpp"
 #include "solver/support/buffer.hpp"
 #include "solver/support/parallel.hpp"
@@ -11,16 +12,16 @@ namespace {
 
 class SortedView : public Engine {
  public:
-  SortedView(const SortedBox& space, const LineGame& game, const Task& task)
-      : space_(space),
-        box_(std::vector<u64>(space.heaps(), space.max())),
-        columns_(listed(task.columns)),
-        whole_(make_lines_engine(box_, game, {task.ending, task.columns, task.memory / 2})) {
+  SortedView(const SortedBox& space, const Columns& columns, std::unique_ptr<Engine> whole)
+      : space_(space), columns_(listed(columns)), whole_(std::move(whole)) {
     for (const Column column : columns_)
       widths_[column] = width_for(column, whole_->largest_possible(column));
   }
 
   std::string_view name() const override { return "sorted-view"; }
+  std::string variant() const override { return std::string(whole_->name()); }
+  std::string remark() const override { return whole_->remark(); }
+  std::string_view memory_caveat() const override { return whole_->memory_caveat(); }
   u64 largest_possible(Column column) const override { return whole_->largest_possible(column); }
   u64 positions_done() const override { return done_; }
 
@@ -97,7 +98,6 @@ class SortedView : public Engine {
   }
 
   const SortedBox& space_;
-  Box box_;
   std::vector<Column> columns_;
   std::unique_ptr<Engine> whole_;
   PerColumn<unsigned> widths_;
@@ -112,11 +112,21 @@ Offers offer_sorted_view(const Problem& problem, const Shape& shape, const Task&
   if (sorted == nullptr) return "it needs a sorted box";
   if (sorted->unsorted_size() > kMaxPositions) return "the whole box is too large";
   const Position max(sorted->heaps(), sorted->max());
-  const auto game = lines_for(shape, max, task);
-  if (!game) return kNoLines;
   const Box whole(max);
-  return Offer{seconds_on(whole, cost_of_lines(whole, *game, task)),
-               [=, &task] { return std::make_unique<SortedView>(*sorted, *game, task); }};
+  Offers offers = offer_neighbours_on(max, problem, shape, task);
+  if (const auto game = lines_for(shape, max, task)) {
+    offers.ways.push_back(
+        {seconds_on(whole, cost_of_lines(whole, *game, task)), [=, &task] {
+           return make_lines_engine(whole, *game, {task.ending, task.columns, task.memory / 2});
+         }});
+  }
+  offers.why_none = kNoLines;
+  for (Offer& offer : offers.ways) {
+    offer.make = [=, &task, make = offer.make] {
+      return std::make_unique<SortedView>(*sorted, task.columns, make());
+    };
+  }
+  return offers;
 }
 
 }  // namespace retronim

@@ -1,8 +1,8 @@
 // Solves a sorted box by solving the whole box and keeping its descending positions, which come in
-// the sorted box's own order. For few heaps the lines engine does that far sooner than any other
-// could visit the moves of the sorted positions.
+// the sorted box's own order. For few heaps the lines or the neighbours engine does that far sooner
+// than any other could visit the moves of the sorted positions.
 //
-// Contract: the heaps are interchangeable, and the whole box suits the lines engine.
+// Contract: the heaps are interchangeable, and the whole box suits one of those two.
 #pragma once
 
 #include "solver/engines/offer.hpp"

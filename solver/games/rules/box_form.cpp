@@ -13,15 +13,18 @@ namespace retronim::rules {
 namespace {
 
 struct BoxRules {
-  explicit BoxRules(std::shared_ptr<const Interpreters> loaded)
+  explicit BoxRules(std::shared_ptr<const Interpreters> loaded, std::optional<u64> total = {})
       : lua(std::move(loaded)),
         contents(lua->borrow()->contents()),
         host{contents.own_names, contents.sandbox_names, std::bind_front(&BoxRules::load, this)},
         statuses{lua->file.name, test("valid", Interpreter::Test::Valid),
                  test("lost", Interpreter::Test::Lost), test("won", Interpreter::Test::Won)} {
+    if (total)
+      statuses.valid =
+          moves::Test::up_to_total(*total, contents.coordinates.size(), statuses.valid);
     if (is_function("moves")) return;
     declaration.emplace(contents.moves, contents.coordinates, statuses, &host);
-    if (lua->file.is_stored) return;
+    if (lua->file.is_stored || total) return;
     for (const moves::Statement& move : declaration->statements()) refuse_slips(move, statuses);
   }
 
@@ -175,10 +178,21 @@ class OwnBoxGame : public Game {
   const RuleFile* rule_file() const override { return &rules_->lua->file; }
 
   std::unique_ptr<Space> space(const SpaceRequest& request) const override {
-    request.allow_only({"--heaps", "--max", "--sorted"}, name());
+    request.allow_only({"--heaps", "--max", "--total", "--sorted"}, name());
     if (request.sorted && !rules_->contents.symmetric)
       throw UsageError("--sorted does not go with {}, unless it says symmetric = true", name());
-    return make_box(requested_bounds(request, names_.size(), name()), request.sorted, names_);
+    SpaceRequest bounded = request;
+    if (request.total && request.max.empty()) bounded.max = {*request.total};
+    if (request.total > kMaxPositions) throw UsageError("--total: the limit is 2^48");
+    Position max = requested_bounds(bounded, names_.size(), name());
+    for (u64& bound : max) bound = std::min(bound, request.total.value_or(kHuge));
+    return make_box(max, request.sorted, names_, request.total);
+  }
+
+  std::shared_ptr<const Game> narrowed(const SpaceRequest& request) const override {
+    if (!request.total) return nullptr;
+    return std::make_shared<OwnBoxGame>(
+        std::make_unique<const BoxRules>(rules_->lua, request.total));
   }
 
   void options(const SpaceRequest& space, PositionView position, PositionSink emit) const override {
@@ -207,10 +221,29 @@ class OwnBoxGame : public Game {
     reject_position(*this, position, bounds_objection(position, max));
     check_exact(*rule_file(), position);
     reject_position(*this, position, includes(position) ? "" : "`valid` rejects it");
-    return {{.heaps = names_.size(), .max = question.max.empty() ? position : max}};
+    return question.max.empty() ? bounds_from(position)
+                                : SubgameBounds{{.heaps = names_.size(), .max = max}};
   }
 
  private:
+  // What no move raises bounds all that follows: a heap, the largest heap, or the sum.
+  SubgameBounds bounds_from(const Position& position) const {
+    SubgameBounds bounds{{.heaps = names_.size(), .max = position}, kHuge, "", true};
+    if (!rules_->declaration) return bounds;
+    const moves::Declaration& moves = *rules_->declaration;
+    const auto may_rise = [&](size_t i) { return moves.first_raising(moves::Form::variable(i)); };
+    std::vector<size_t> rising = moves::first_variables(names_.size());
+    std::erase_if(rising, std::not_fn(may_rise));
+    bounds.is_guess = !rising.empty();
+    if (rising.empty()) return bounds;
+    if (moves.first_raising(moves::sum_of(names_.size())) == nullptr)
+      bounds.space.total = total_of(position);
+    const u64 largest = !moves.may_raise_largest() ? std::ranges::max(position)
+                                                   : bounds.space.total.value_or(kHuge);
+    for (const size_t i : rising) bounds.space.max[i] = largest == kHuge ? position[i] : largest;
+    return bounds;
+  }
+
   static Structure structure_of(const BoxRules& rules, const OwnBoxGame* self) {
     const OnGraph graph{[&rules](const Game& game, const Space& space) {
       return std::make_unique<RuleGraph>(game, space, rules);
@@ -218,12 +251,9 @@ class OwnBoxGame : public Game {
     Structure structure{graph, Cycles::Unknown};
     const moves::Declaration* declaration = rules.declaration ? &*rules.declaration : nullptr;
     const auto cases = [declaration](u64) { return moves::BoxMoves{declaration->cases()}; };
-    if (const moves::Statement* move = declaration ? declaration->first_nonlinear() : nullptr) {
-      structure.obstacle =
-          fmt::format("in the move {}, {}", quote(move->text()), move->obstacle()->cause);
-    } else if (declaration != nullptr) {
-      structure.moves = OnCases{graph, cases, declaration};
-    }
+    structure.declaration = declaration;
+    if (declaration != nullptr && declaration->obstacle().empty())
+      structure.moves = OnCases{graph, cases};
     structure.has_lost_or_won = rules.statuses.lost || rules.statuses.won;
     if (rules.statuses.any())
       structure.status = std::bind_front(&moves::StatusRules::at, &rules.statuses);

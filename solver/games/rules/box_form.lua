@@ -72,6 +72,7 @@ local function refuse(...)
     if x ~= nil and (type(x) ~= "number" or x ~= math.floor(x)) then file.check_entry(x) end
   end
   if shared.word_count >= shared.word_limit then file.refuse_more_moves() end
+  if math.min(unpack(given, 1, axes)) >= 0 then shared.word_count = -1 end  -- it is above the box
   fail("the move to " .. table.concat(shown, ",") .. " leaves the space")
 end
 

@@ -6,7 +6,7 @@
 #include "solver/games/rules/list_form.lua.hpp"
 #include "solver/games/rules/load.lua.hpp"
 #include "solver/lua/guards.lua.hpp"
-#include "solver/support/errors.hpp"
+#include "solver/moves/declaration.hpp"
 #include "solver/support/stopwatch.hpp"
 #include "solver/support/text.hpp"
 
@@ -75,7 +75,12 @@ bool Interpreter::fills(int function, std::vector<u64>& words) {
   shared_.words = words.data();
   shared_.room = static_cast<std::int32_t>(words.size());
   shared_.word_count = shared_.option_count = shared_.batch_done = 0;
-  sandbox_.call(function);
+  try {
+    sandbox_.call(function);
+  } catch (const UsageError& error) {
+    if (shared_.word_count < 0) throw moves::LeavesSpace(error.what());
+    throw;
+  }
   if (shared_.word_count <= shared_.room) return true;
   words.resize(static_cast<u64>(shared_.word_count) * 3 / 2 + 4096);
   return false;

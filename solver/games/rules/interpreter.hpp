@@ -60,10 +60,10 @@ class Interpreter {
     const u32* scores;                       // as for Graph::list_run
     const char* condition;                   // its variables are in `list`
 
-    std::int32_t room;             // in `words`
-    std::int32_t word_count;       // emitted so far, which may pass the room
-    std::int32_t option_count;     // emitted so far, by a heap or a list
-    std::int32_t list_length;      // of `list`
+    std::int32_t room;          // in `words`
+    std::int32_t word_count;    // emitted so far, which may pass the room; -1 for leaving the box
+    std::int32_t option_count;  // emitted so far, by a heap or a list
+    std::int32_t list_length;   // of `list`
     std::int32_t wants_canonical;  // whether emitted lists are made canonical
 
     // Only for a box. A batch is some positions in a row, for which Lua is called once.

@@ -18,16 +18,6 @@ StagedMoves staged_or_refused(const Cases& cases) {
   }
 }
 
-// How far a move raises a measure: one coordinate, or after them their sum.
-Form rise(const moves::Case& move, size_t measure) {
-  Form sum;
-  for (size_t i = 0; i < move.results.size(); ++i) {
-    if (i == measure || measure == move.results.size())
-      sum = sum + move.results[i] - Form::variable(i);
-  }
-  return sum;
-}
-
 }  // namespace
 
 Moves::Moves(const Cases& cases, const Numeration& numeration, Budget& budget)
@@ -93,12 +83,12 @@ void Checker::check_play_ends(const LinearGame& game, Budget& budget) const {
     return first_word(both(sources, open_, budget)).has_value();
   };
   Cases tied = game.moves;
-  Tracks measures = first_variables(game.size() + 1);
-  std::ranges::reverse(measures);
+  moves::System measures = {moves::sum_of(game.size())};
+  for (size_t i = game.size(); i-- > 0;) measures.push_back(Form::variable(i));
   while (!tied.empty()) {
-    const auto measure = std::ranges::find_if(measures, [&](size_t which) {
+    const auto measure = std::ranges::find_if(measures, [&](const Form& each) {
       return std::ranges::none_of(tied, [&](const moves::Case& move) {
-        return is_possible(move, rise(move, which) - Form::number(1));
+        return is_possible(move, rise_of(each, move) - Form::number(1));
       });
     });
     if (measure == measures.end()) {
@@ -107,8 +97,9 @@ void Checker::check_play_ends(const LinearGame& game, Budget& budget) const {
           "the coordinates nor a lexicographic order of them",
           game.game->name());
     }
-    std::erase_if(tied, [&](const auto& move) { return !is_possible(move, rise(move, *measure)); });
-    for (moves::Case& move : tied) move.conditions.push_back(rise(move, *measure));
+    std::erase_if(tied,
+                  [&](const auto& move) { return !is_possible(move, rise_of(*measure, move)); });
+    for (moves::Case& move : tied) move.conditions.push_back(rise_of(*measure, move));
     measures.erase(measure);
   }
 }

@@ -24,8 +24,9 @@ void check_kind(const Game& game) {
     if (rules->own() != nullptr) refuse(game, "`heap` is a function; declare the moves instead");
     if (rules->amounts() != nullptr && !rules->amounts()->largest_listed())
       refuse(game, "its amounts cannot be declared by linear conditions");
-  } else if (!game.structure().obstacle.empty()) {
-    refuse(game, game.structure().obstacle);
+  } else if (const auto* declared = game.structure().declaration;
+             declared != nullptr && !declared->obstacle().empty()) {
+    refuse(game, declared->obstacle());
   } else if (!std::holds_alternative<OnCases>(game.structure().moves)) {
     refuse(game,
            game.rule_file() != nullptr
@@ -56,8 +57,8 @@ LinearGame::LinearGame(std::shared_ptr<const Game> source, std::optional<u64> he
   check_kind(*game);
   coordinates = game->space({.heaps = heaps, .max = {0}})->coordinates();
   const auto* stated = std::get_if<OnCases>(&game->structure().moves);
-  if (stated != nullptr && stated->declaration != nullptr)
-    read_statuses(stated->declaration->statuses(), *this);
+  if (const auto* declared = game->structure().declaration)
+    read_statuses(declared->statuses(), *this);
   try {
     moves = (stated != nullptr ? stated->moves(size())
                                : game->heap_rules()->as_cases(size(), kMostMoves))

@@ -130,12 +130,6 @@ Automaton project(const Automaton& whole, size_t tracks, Budget& budget) {
 
 }  // namespace
 
-Tracks first_variables(size_t count) {
-  Tracks variables(count);
-  std::iota(variables.begin(), variables.end(), 0);
-  return variables;
-}
-
 std::vector<u32> letters_on(const Tracks& some, const Tracks& all, u32 digits) {
   const Alphabet part(digits, some.size());
   std::vector<u32> letters = {0};

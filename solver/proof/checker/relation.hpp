@@ -1,6 +1,7 @@
 // Automata whose tracks have names, so that they can be joined and a variable can be dropped.
 #pragma once
 
+#include "solver/moves/linear.hpp"
 #include "solver/proof/checker/automaton.hpp"
 
 namespace retronim::proof {
@@ -9,7 +10,7 @@ namespace retronim::proof {
 using Tracks = std::vector<size_t>;
 
 // 0, 1, ..: the coordinates.
-Tracks first_variables(size_t count);
+using moves::first_variables;
 
 struct Relation {
   Automaton automaton;

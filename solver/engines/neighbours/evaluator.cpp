@@ -1,0 +1,361 @@
+// Each line has a *cell*: a stamp, which says the place on the line that it was last at, and then
+// the summary of that position's options. If that was the neighbour, the summary steps on. If not,
+// it is made afresh. So the values are right in whatever way the lines begin, and whatever is
+// passed over.
+#include "solver/engines/neighbours/evaluator.hpp"
+
+#include "solver/engines/neighbours/tallies.hpp"
+#include "solver/support/buffer.hpp"
+#include "solver/support/parallel.hpp"
+
+namespace retronim::neighbours {
+namespace {
+
+// Added to a place for its stamp, so that not even a neighbour's is 0, as that of a new cell is.
+constexpr u64 kStamped = u64{1} << 62;
+
+// A part in a piece, as the innermost loop wants it.
+struct Cursor {
+  const PartInPiece* own;
+  u64 first;
+  u64 count;
+  u64* line;  // the first cell of the next position's line
+  i64 line_step;
+  u64 stamp;
+  u64 stamp_step;
+  u64 period;
+  u64 residue;
+  u64 residue_step;
+  u64 pitch;
+  bool counts;
+  bool is_simple;  // it gains single options, and does nothing else
+  bool is_move;
+};
+
+template <class Tally>
+class Kernel {
+ public:
+  using Code = typename Tally::Code;
+
+  Kernel(const Plan& plan, const Tally& tally, Code* codes, const Piece& piece, const Job& job)
+      : plan_(plan),
+        sector_(plan.sectors[piece.sector]),
+        tally_(tally),
+        codes_(codes),
+        piece_(piece),
+        job_(job) {}
+
+  // `singles` is room for one summary.
+  void solve(std::span<Cursor> cursors, u64* singles, FunctionRef<void(u64)> solve_plainly) {
+    thread_local std::vector<u64*> room;
+    room.assign(sector_.differences.parts.size() + cursors.size() + 1, nullptr);
+    current_ = room.data();
+    u64** const options = current_ + sector_.differences.parts.size();
+    const Tally tally = tally_;
+    Code* const codes = codes_;
+    const Ending ending = plan_.task.ending;
+    const bool enumerates = !sector_.enumerated.empty() || !plan_.nonlinear.empty();
+    const bool has_singles = enumerates || !sector_.differences.moves.few.empty();
+    for (u64 i = 0, end = piece_.places.size(); i < end; ++i) {
+      u64** last = options;
+      for (Cursor& cursor : cursors) {
+        const u64 offset = i - cursor.first;
+        if (offset >= cursor.count) {
+          current_[cursor.own->number] = nullptr;
+          continue;
+        }
+        u64* cell = cursor.line + cursor.residue * cursor.pitch;
+        if (cursor.is_simple && cell[0] + cursor.period == cursor.stamp) {
+          cursor.own->gained.for_each(
+              offset, [&](Index place) { tally.add(cell + 1, codes[place], false); });
+        } else {
+          update(cursor, offset, cell);
+        }
+        cell[0] = cursor.stamp;
+        current_[cursor.own->number] = *last = cell + 1;
+        last += cursor.is_move ? 1 : 0;
+        cursor.line += cursor.line_step;
+        cursor.stamp += cursor.stamp_step;
+        cursor.residue += cursor.residue_step;
+        cursor.residue -= cursor.residue >= cursor.period ? cursor.period : 0;
+      }
+      Code& own = codes[piece_.places[i]];
+      if (own != kUnsolved) continue;
+      if (has_singles) {
+        tally.clear(*last++ = singles, false);
+        piece_.singles.for_each(i, [&](Index place) { tally.add(singles, codes[place], false); });
+      }
+      const Code code =
+          enumerates ? with_enumerated(i, {options, last}) : tally.settle({options, last}, ending);
+      if constexpr (requires { tally.holds(0); }) {
+        if (code != kUnsolved && !tally.holds(Tally::value(code))) throw Outgrown();
+      }
+      code == kUnsolved ? solve_plainly(i) : void(own = code);
+    }
+  }
+
+ private:
+  void update(const Cursor& cursor, u64 offset, u64* cell) {
+    if (cell[0] == cursor.stamp) return;  // the piece was begun before
+    const moves::Part& part = *cursor.own->part;
+    u64* summary = cell + 1;
+    if (cell[0] + cursor.period == cursor.stamp) {
+      gain(cursor, offset, summary);
+      if (!cursor.counts || lose(cursor, offset, summary)) return;
+    }
+    cell[0] = 0;
+    tally_.clear(summary, cursor.counts);
+    if (const auto at = static_cast<i64>(offset);
+        at < cursor.own->before.low || at > cursor.own->before.high)
+      return gain(cursor, offset, summary);
+    for (const size_t other : part.beginnings) {
+      if (current_[other] != nullptr) return tally_.merge(summary, current_[other]);
+    }
+    moves::Assignment at;
+    piece_.locate(cursor.first + offset, at);
+    plan_.for_each_place(part.all, at, job_,
+                         [&](Index place) { tally_.add(summary, codes_[place], cursor.counts); });
+  }
+
+  void gain(const Cursor& cursor, u64 offset, u64* summary) const {
+    cursor.own->gained.for_each(
+        offset, [&](Index place) { tally_.add(summary, codes_[place], cursor.counts); });
+    for (const size_t other : cursor.own->part->gained.parts) {
+      if (current_[other] != nullptr) tally_.merge(summary, current_[other]);
+    }
+  }
+
+  bool lose(const Cursor& cursor, u64 offset, u64* summary) const {
+    bool is_sound = true;
+    cursor.own->lost.for_each(
+        offset, [&](Index place) { is_sound &= tally_.remove(summary, codes_[place]); });
+    if constexpr (requires { Tally::subtract; }) {
+      for (const size_t other : cursor.own->part->lost.parts) {
+        if (current_[other] != nullptr) Tally::subtract(summary, current_[other]);
+      }
+    }
+    return is_sound;
+  }
+
+  // The last summary takes them in. An option may then be counted twice.
+  Code with_enumerated(u64 offset, Summaries options) const {
+    const Ending ending = plan_.task.ending;
+    if constexpr (requires { Tally::wins; }) {
+      if (!plan_.nonlinear_may_leave && Tally::wins(options, ending)) return Tally::kN;
+    }
+    if (plan_.work > 256) job_.throw_if_stopped();
+    moves::Assignment at;
+    piece_.locate(offset, at);
+    const auto add = [&](Index place) { tally_.add(options.back(), codes_[place], false); };
+    for (const moves::Loops& loops : sector_.enumerated) plan_.for_each_place(loops, at, job_, add);
+    plan_.nonlinear_options(at.data(),
+                            [&](const i64* option) { add(plan_.layout.place_of(option)); });
+    const Code code = tally_.settle(options, ending);
+    return ending.blocks() > 0 && Tally::outcome(code) == Outcome::N ? kUnsolved : code;
+  }
+
+  const Plan& plan_;
+  const SectorPlan& sector_;
+  const Tally& tally_;
+  Code* codes_;
+  const Piece& piece_;
+  const Job& job_;
+  u64** current_ = nullptr;  // each part's summary at this position, or null if it has no options
+};
+
+template <class Tally>
+class TallyEvaluator : public Evaluator {
+ public:
+  using Code = typename Tally::Code;
+  static constexpr bool kGrows = requires(Tally tally) { tally.value_words; };
+
+  TallyEvaluator(const Plan& plan, Column column) : plan_(plan), column_(column) {
+    if constexpr (kGrows) {
+      const u64 longest = plan.descent.longest_game;
+      const u64 largest = std::min(longest, 2 * total_of(plan.box.max()));
+      expected_.value_words = round_up(words_for(largest + 3), Tally::kBlock);
+      if (largest < longest) caveat_ = fmt::format("if no Grundy value is above {}", largest);
+    }
+  }
+
+  u64 memory() const override { return memory_with(expected_); }
+  std::string_view memory_caveat() const override { return caveat_; }
+
+  void allocate() override {
+    codes_ = Buffer<Code>(plan_.layout.size());
+    allocate_cells();
+  }
+
+  void grow(u64 other_memory, const Job& job) override {
+    if constexpr (kGrows) {
+      Tally wider{2 * tally_.value_words};
+      if (tally_.value_words < expected_.value_words)
+        wider.value_words = std::min(wider.value_words, expected_.value_words);
+      job.reserve(saturating_add(other_memory, memory_with(wider)),
+                  "the job, with Grundy values this large,");
+      for_each_shared([&](const moves::Part& part, Buffer<u64>& cells) {
+        const Buffer<u64> narrow = std::exchange(cells, Buffer<u64>(words_of(part, wider)));
+        for (u64 line = 0; line < part.lines; ++line) {
+          const u64* from = &narrow[line * pitch_of(part, tally_)];
+          if (from[0] == 0) continue;
+          u64* to = &cells[line * pitch_of(part, wider)];
+          to[0] = from[0];
+          tally_.copy(from + 1, wider, to + 1, !part.lost.empty());
+        }
+      });
+      tally_ = wider;
+    }
+  }
+
+  void solve(const Piece& piece, RowSummaries& own, const Job& job,
+             FunctionRef<void(u64)> solve_plainly) override {
+    const moves::Differences& differences = plan_.sectors[piece.sector].differences;
+    const u64 words = row_words(differences, tally_);
+    if (!own.continues || own.words.size() != words) own.words.assign(words, 0);
+
+    thread_local std::vector<Cursor> cursors;
+    cursors.clear();
+    u64* row_cells = own.words.data();
+    size_t passed = 0;
+    for (const PartInPiece& in_piece : piece.parts()) {
+      const moves::Part& part = *in_piece.part;
+      for (; passed < in_piece.number; ++passed) {
+        if (differences.parts[passed].is_along_row)
+          row_cells += words_of(differences.parts[passed], tally_);
+      }
+      u64* cells = part.is_along_row ? row_cells : cells_[piece.sector][in_piece.number].data();
+      const u64 pitch = pitch_of(part, tally_);
+      const auto period = static_cast<i64>(part.period);
+      cursors.push_back(
+          {.own = &in_piece,
+           .first = in_piece.first,
+           .count = in_piece.count,
+           .line = cells + in_piece.line * part.period * pitch,
+           .line_step = part.line.step * period * static_cast<i64>(pitch),
+           .stamp = kStamped + in_piece.place,
+           .stamp_step = static_cast<u64>(part.place.step),
+           .period = part.period,
+           .residue = in_piece.place % part.period,
+           .residue_step = static_cast<u64>((part.place.step % period + period) % period),
+           .pitch = pitch,
+           .counts = !part.lost.empty(),
+           .is_simple = part.lost.empty() && part.gained.parts.empty(),
+           .is_move = std::ranges::binary_search(differences.moves.parts, in_piece.number)});
+    }
+    Kernel<Tally>(plan_, tally_, codes_.data(), piece, job)
+        .solve(cursors, &own.words[words - tally_.words(false)], solve_plainly);
+  }
+
+  bool is_solved(Index place) const override { return codes_[place] != kUnsolved; }
+  void get(Index place, Value& value) const override {
+    value.outcome = Tally::outcome(codes_[place]);
+    (column_ == Column::Grundy ? value.grundy : value.remoteness) = Tally::value(codes_[place]);
+  }
+  void check_room(const Value& value) const override {
+    if constexpr (kGrows) {
+      if (value.grundy != kMissing && !tally_.holds(value.grundy)) throw Outgrown();
+    }
+  }
+  void set(Index place, const Value& value) override { codes_[place] = Tally::code_of(value); }
+
+  void read(Column column, Index first, u64 count, Values& out) const override {
+    const auto fill = [&]<class T>(T* values, T absent, const auto& decode) {
+      Index done = first;
+      plan_.layout.for_each_run(first, first + count, [&](Index index, u64 length, Index place) {
+        std::fill(values + (done - first), values + (index - first), absent);
+        std::transform(&codes_[place], &codes_[place + length], values + (index - first), decode);
+        done = index + length;
+      });
+      std::fill(values + (done - first), values + count, absent);
+    };
+    if (column == Column::Outcome) {
+      fill(out.reset_as<Outcome>(count), Outcome::NotAPosition,
+           [](Code code) { return Tally::outcome(code); });
+    } else if (plan_.may_lack_values()) {
+      fill(out.reset_as<u32>(count), kMissing, [](Code code) { return Tally::value(code); });
+    } else {
+      fill(out.reset_as<Code>(count), Code{0},
+           [](Code code) { return static_cast<Code>(Tally::value(code)); });
+    }
+  }
+
+  void checkpoint(Archive& archive) override {
+    if constexpr (kGrows) archive.value(tally_.value_words);
+    if (archive.loading()) allocate_cells();
+    archive.array(codes_.data(), codes_.size());
+    for_each_shared(
+        [&](const moves::Part&, Buffer<u64>& cells) { archive.array(cells.data(), cells.size()); });
+  }
+
+ private:
+  static u64 pitch_of(const moves::Part& part, const Tally& tally) {
+    return 1 + tally.words(!part.lost.empty());
+  }
+  static u64 words_of(const moves::Part& part, const Tally& tally) {
+    return saturating_mul(part.lines, pitch_of(part, tally));
+  }
+
+  // The cells of the parts along a row, and a summary for single options.
+  static u64 row_words(const moves::Differences& differences, const Tally& tally) {
+    u64 words = tally.words(false);
+    for (const moves::Part& part : differences.parts)
+      words += part.is_along_row ? words_of(part, tally) : 0;
+    return words;
+  }
+
+  // While the summaries grow, one part has its old cells too.
+  u64 memory_with(const Tally& tally) const {
+    u64 words = 0;
+    u64 largest = 0;
+    for (const SectorPlan& sector : plan_.sectors) {
+      words = saturating_add(words, row_words(sector.differences, tally) * (thread_count() + 1));
+      for (const moves::Part& part : sector.differences.parts) {
+        if (part.is_along_row) continue;
+        words = saturating_add(words, words_of(part, tally));
+        largest = std::max(largest, kGrows ? words_of(part, tally) : 0);
+      }
+    }
+    return saturating_add(saturating_mul(saturating_add(words, largest), 8),
+                          plan_.layout.size() * sizeof(Code));
+  }
+
+  void allocate_cells() {
+    cells_.clear();
+    for (const SectorPlan& sector : plan_.sectors)
+      cells_.emplace_back(sector.differences.parts.size());
+    for_each_shared([&](const moves::Part& part, Buffer<u64>& cells) {
+      cells = Buffer<u64>(words_of(part, tally_));
+    });
+  }
+
+  void for_each_shared(FunctionRef<void(const moves::Part&, Buffer<u64>&)> visit) {
+    for (size_t i = 0; i < cells_.size(); ++i) {
+      const std::vector<moves::Part>& parts = plan_.sectors[i].differences.parts;
+      for (size_t k = 0; k < parts.size(); ++k) {
+        if (!parts[k].is_along_row) visit(parts[k], cells_[i][k]);
+      }
+    }
+  }
+
+  const Plan& plan_;
+  Column column_;
+  Tally tally_;
+  Tally expected_;  // at its largest
+  std::string caveat_;
+  Buffer<Code> codes_;
+  std::vector<std::vector<Buffer<u64>>> cells_;  // for each sector and part
+};
+
+}  // namespace
+
+std::unique_ptr<Evaluator> make_evaluator(const Plan& plan, Column column) {
+  if (column == Column::Outcome)
+    return std::make_unique<TallyEvaluator<OutcomeTally>>(plan, column);
+  if (column == Column::Remoteness)
+    return std::make_unique<TallyEvaluator<RemotenessTally>>(plan, column);
+  if (plan.descent.longest_game < 65'000)
+    return std::make_unique<TallyEvaluator<GrundyTally<u16>>>(plan, column);
+  return std::make_unique<TallyEvaluator<GrundyTally<u32>>>(plan, column);
+}
+
+}  // namespace retronim::neighbours

@@ -1,0 +1,83 @@
+// Where the value of each position lies. The order is the table's, less what some bounds rule out.
+//
+// With a >= b >= c, a table for each axis but the last says where the next axis starts:
+//
+//   by a     0 | 1     | 3            entry (1,1) of the next table is at 1 + 1
+//   by a,b   0 | 1  2  | 4  5  7      and so (1,1,1) has the place 2 + 1
+//
+// Axes that the bounds do not shorten much need no table. They are the *tail*, which is kept whole.
+#pragma once
+
+#include "solver/moves/loops.hpp"
+#include "solver/spaces/box.hpp"
+#include "solver/support/job.hpp"
+
+namespace retronim::neighbours {
+
+using Point = std::array<i64, kMaxHeaps>;
+
+class Layout {
+ public:
+  // It may throw moves::TooLarge.
+  Layout(const Box& box, const moves::System& bounds);
+
+  // Upper bounds.
+  u64 size() const { return size_; }
+  u64 memory() const { return 8 * table_entries_; }
+
+  // Must come before all below.
+  void build(const Job& job);
+
+  // Of a position that meets the bounds.
+  Index place_of(const i64* position) const {
+    i64 place = position[0];
+    for (size_t i = 0; i < tables_.size(); ++i)
+      place = tables_[i][static_cast<u64>(place)] + position[i + 1];
+    for (size_t i = tables_.size() + 1; i < extents_.size(); ++i)
+      place = place * extents_[i] + position[i];
+    return static_cast<Index>(place);
+  }
+
+  // Calls `visit(place)` for `count` positions, each `step` on from the one before.
+  template <class Visit>
+  void for_each(Point position, const i64* step, u64 count, Visit visit) const {
+    const size_t depth = tables_.size();
+    i64 stride = 0;
+    for (size_t i = depth; i < extents_.size(); ++i) stride = stride * extents_[i] + step[i];
+    if (std::all_of(step, step + depth, std::logical_not())) {
+      for (Index place = place_of(position.data()); count > 0;
+           --count, place += static_cast<u64>(stride))
+        visit(place);
+    } else if (depth == 1) {
+      const i64* starts = tables_[0].data();
+      const i64 tail = static_cast<i64>(tail_);
+      i64 rest = static_cast<i64>(place_of(position.data())) - starts[position[0]] * tail;
+      for (i64 a = position[0]; count > 0; --count, a += step[0], rest += stride)
+        visit(static_cast<Index>(starts[a] * tail + rest));
+    } else {
+      for (; count > 0; --count) {
+        visit(place_of(position.data()));
+        for (size_t i = 0; i < extents_.size(); ++i) position[i] += step[i];
+      }
+    }
+  }
+
+  // Calls `visit(index, count, place)` for the runs of the box's [first, end) that have places.
+  using RunSink = FunctionRef<void(Index, u64, Index)>;
+  void for_each_run(Index first, Index end, RunSink visit) const;
+
+ private:
+  void add_starts(size_t axis, moves::Assignment& prefix, i64& places, const Job& job);
+  void visit_runs(size_t axis, Index base, moves::Assignment& prefix, Index first, Index end,
+                  RunSink visit) const;
+
+  std::vector<i64> extents_;
+  std::vector<u64> strides_;  // in the box
+  moves::Loops ranges_;
+  std::vector<std::vector<i64>> tables_;
+  u64 tail_ = 1;  // its positions
+  u64 size_ = 0;
+  u64 table_entries_ = 0;
+};
+
+}  // namespace retronim::neighbours

@@ -1,0 +1,159 @@
+#include "solver/engines/neighbours/plan.hpp"
+
+#include "solver/moves/lattice.hpp"
+#include "solver/moves/overlaps.hpp"
+#include "solver/support/text.hpp"
+
+namespace retronim::neighbours {
+namespace {
+
+using moves::Case;
+using moves::Form;
+using moves::System;
+
+// An option of a move that is not linear costs about so many of one that is.
+constexpr double kWorkOfTesting = 8;
+
+System position_forms(size_t heaps) {
+  System forms;
+  for (size_t i = 0; i < heaps; ++i) forms.push_back(Form::variable(i));
+  return forms;
+}
+
+moves::Loops rows_of(const moves::Sector& sector) {
+  const std::vector<size_t> variables = moves::first_variables(sector.directions.size());
+  return {moves::Basis{sector.directions}.rewrite({sector.region, position_forms(variables.size())},
+                                                  variables),
+          variables};
+}
+
+}  // namespace
+
+Plan::Plan(const Game& played, const Position& max, const Task& asked)
+    : game(played),
+      declaration(*played.structure().declaration),
+      task(asked),
+      box(max),
+      region(moves::within(max) + declaration.statuses().hull()),
+      layout(box, declaration.statuses().hull()) {
+  if (!moves::tidy(region)) region = {Form::number(-1)};
+  std::vector<Move> all;
+  std::vector<Case> from_region;
+  for (size_t i = 0; i < declaration.cases().size(); ++i) {
+    const Case& whole = declaration.cases()[i];
+    const moves::Statement& statement = declaration.statement_of(i);
+    const bool is_linear = statement.obstacle() == nullptr;
+    const System valid = whole.conditions + moves::at(declaration.statuses().hull(), whole.results);
+    for (size_t axis = 0; axis < max.size(); ++axis) {
+      const Case leaving{
+          valid + region +
+              System{whole.results[axis] - Form::number(static_cast<i64>(max[axis]) + 1)},
+          position_forms(max.size()) + whole.results};
+      if (!moves::may_hold(leaving.conditions)) continue;
+      nonlinear_may_leave |= !is_linear;
+      std::vector<size_t> order = moves::first_variables(max.size());
+      for (const size_t unknown : leaving.unknowns()) order.push_back(unknown);
+      if (is_linear && leaving_.emplace_back(leaving, order).is_endless()) throw moves::TooLarge();
+    }
+    if (!is_linear && std::ranges::count(nonlinear, &statement) == 0)
+      nonlinear.push_back(&statement);
+
+    Case kept{whole.conditions + moves::at(region, whole.results), whole.results};
+    if (!moves::tidy(kept.conditions) || !moves::may_hold(kept.conditions + region)) continue;
+    kept = moves::without_idle_unknowns(std::move(kept));
+    from_region.push_back({kept.conditions + region, kept.results});
+    if (is_linear) linear_.push_back(moves::loops_over(kept));
+    all.push_back({std::move(kept), &statement});
+  }
+  // Cases with quotients are best cut last, since nothing is then cut by them.
+  std::ranges::stable_sort(all, {}, [](const Move& move) {
+    return move.kept.unknowns().size() - Case{move.kept.results, {}}.unknowns().size();
+  });
+  descent = moves::descent_of(from_region, region, box.max());
+  for (const moves::Sector& sector : descent.sectors) add_sector(sector, all);
+  work /= static_cast<double>(sectors.size());
+  options_each /= static_cast<double>(sectors.size());
+}
+
+void Plan::add_sector(const moves::Sector& sector, const std::vector<Move>& all) {
+  const bool subtracts = task.columns == Columns{.outcome = true};
+  SectorPlan plan{sector, {sector, box.max(), subtracts}, {}, rows_of(sector)};
+  if (plan.rows.is_endless()) throw moves::TooLarge();
+  for (const System& sources : sector.against) plan.against.emplace_back(sources, sector.row());
+
+  std::vector<Case> counted;
+  for (const auto& [move, statement] : all) {
+    const double size = plan.differences.size_of(move);
+    const double mean = size * plan.differences.share_of(move) / 2;
+    options_each += mean;
+    if (const language::Obstacle* obstacle = statement->obstacle()) {
+      note_enumerated(*statement, size, obstacle->cause);
+      work += kWorkOfTesting * (1 + mean);
+      continue;
+    }
+    const auto pieces = task.ending.blocks() > 0 ? moves::apart_from(counted, move, sector.region)
+                                                 : std::vector{move};
+    if (pieces && task.ending.blocks() > 0) counted.push_back(move);
+    for (const Case& piece : pieces.value_or(std::vector{move})) {
+      if (pieces && plan.differences.add(piece)) continue;
+      plan.enumerated.push_back(moves::loops_over(piece));
+      note_enumerated(*statement, size,
+                      pieces ? "they differ too much from those of any neighbour"
+                             : "blocking must not count one twice");
+      work += kWorkOfTesting + mean / 2;
+    }
+  }
+  work += plan.differences.work;
+  sectors.push_back(std::move(plan));
+}
+
+void Plan::note_enumerated(const moves::Statement& move, double options, std::string_view why) {
+  if (!remark.empty() || options < 16) return;
+  remark = fmt::format("the options of the move {} are visited one by one, since {}",
+                       quote(move.text()), why);
+}
+
+void Plan::nonlinear_options(const i64* position, OptionSink visit) const {
+  for (const moves::Statement* move : nonlinear) {
+    declaration.options(
+        view(position), box.max(),
+        [&](PositionView option) { visit(reinterpret_cast<const i64*>(option.data())); }, move);
+  }
+}
+
+void Plan::options(const i64* position, const Job& job, OptionSink visit) const {
+  moves::Assignment at;
+  std::copy_n(position, box.heaps(), at.begin());
+  job.throw_if_stopped();
+  for (const moves::Loops& loops : linear_) {
+    loops.for_each_progression(at, [&](u64 count) {
+      if (count >= 256) job.throw_if_stopped();
+      for (Point option = result_of(loops, at); count > 0; --count) {
+        visit(option.data());
+        for (size_t i = 0; i < box.heaps(); ++i) option[i] += loops.steps()[i];
+      }
+      return true;
+    });
+  }
+  nonlinear_options(position, visit);
+}
+
+void Plan::check_moves_stay(const Job& job) const {
+  const size_t heaps = box.heaps();
+  std::vector<i64> ends(2 * heaps);
+  moves::Assignment at;
+  for (const moves::Loops& loops : leaving_) {
+    loops.for_each_progression(at, [&](u64 count) {
+      job.throw_if_stopped();
+      for (size_t i = 0; i < ends.size(); ++i) ends[i] = loops.result(i, at);
+      for (; count > 0; --count) {
+        if (game.status(view(ends.data())) == PositionStatus::Playing)
+          declaration.fits(view(ends.data()), std::span(ends).last(heaps), box.max());
+        for (size_t i = 0; i < ends.size(); ++i) ends[i] += loops.steps()[i];
+      }
+      return true;
+    });
+  }
+}
+
+}  // namespace retronim::neighbours

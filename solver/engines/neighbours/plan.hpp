@@ -1,0 +1,90 @@
+// All that the neighbours engine works out from a game's cases before it starts.
+#pragma once
+
+#include "solver/engines/neighbours/layout.hpp"
+#include "solver/engines/task.hpp"
+#include "solver/moves/declaration.hpp"
+#include "solver/moves/differences.hpp"
+
+namespace retronim::neighbours {
+
+// How the positions of one sector are solved.
+struct SectorPlan {
+  const moves::Sector& sector;
+  moves::Differences differences;
+  std::vector<moves::Loops> enumerated;  // the linear cases that are not among those
+
+  // Over the multiples of the sector's directions. Their results are the position.
+  moves::Loops rows;
+  std::vector<moves::RowBounds> against;
+};
+
+struct Plan {
+  // It may throw moves::TooLarge.
+  Plan(const Game& played, const Position& max, const Task& asked);
+  Plan(const Plan&) = delete;
+
+  // Calls `visit(place)` for each target of the loops from the position that `at` holds.
+  template <class Visit>
+  void for_each_place(const moves::Loops& loops, moves::Assignment& at, const Job& job,
+                      const Visit& visit) const {
+    loops.for_each_progression(at, [&](u64 count) {
+      if (count >= 256) job.throw_if_stopped();
+      if (count > 0) layout.for_each(result_of(loops, at), loops.steps().data(), count, visit);
+      return true;
+    });
+  }
+
+  Point result_of(const moves::Loops& loops, const moves::Assignment& at) const {
+    Point point{};
+    for (size_t i = 0; i < box.heaps(); ++i) point[i] = loops.result(i, at);
+    return point;
+  }
+
+  // By the moves that are not linear, and by all moves. An option may come twice, or be absent.
+  using OptionSink = FunctionRef<void(const i64* option)>;
+  void nonlinear_options(const i64* position, OptionSink visit) const;
+  void options(const i64* position, const Job& job, OptionSink visit) const;
+
+  // Throws LeavesSpace if a linear move does.
+  void check_moves_stay(const Job& job) const;
+
+  bool may_have_cycles() const { return descent.touched > 0; }
+  bool may_lack_values() const { return declaration.statuses().valid || may_have_cycles(); }
+
+  PositionView view(const i64* position) const {
+    return {reinterpret_cast<const u64*>(position), box.heaps()};
+  }
+
+  const Game& game;
+  const moves::Declaration& declaration;
+  Task task;
+  Box box;
+  moves::System region;  // holds every position
+  Layout layout;
+  moves::Descent descent;
+  std::vector<SectorPlan> sectors;
+
+  std::vector<const moves::Statement*> nonlinear;
+  bool nonlinear_may_leave = false;  // the box
+  std::string remark;                // on the first move that is enumerated, if it has many options
+
+  // At a position, in single options: what it takes here, and how many it has.
+  double work = 0;
+  double options_each = 0;
+
+ private:
+  // A case that stays within the region.
+  struct Move {
+    moves::Case kept;
+    const moves::Statement* statement;
+  };
+
+  void add_sector(const moves::Sector& sector, const std::vector<Move>& all);
+  void note_enumerated(const moves::Statement& move, double options, std::string_view why);
+
+  std::vector<moves::Loops> linear_;
+  std::vector<moves::Loops> leaving_;  // over the position too; the results are it and the target
+};
+
+}  // namespace retronim::neighbours

@@ -1,0 +1,196 @@
+// How each kind of value is stored, and what a summary of some options holds.
+//
+// A stored value is a *code*. A summary is some words, and `counts` says that it must be able to
+// lose options again. remove() returns false if the summary must then be made afresh.
+#pragma once
+
+#include <cstring>
+
+#include "solver/values/definition.hpp"
+
+namespace retronim::neighbours {
+
+// The codes that all have.
+inline constexpr u8 kUnsolved = 0;
+inline constexpr u8 kAbsent = 1;
+
+using Summaries = std::span<u64* const>;
+
+// A summary has a count for each code.
+struct OutcomeTally {
+  using Code = u8;
+  enum : Code { kN = 2, kP, kDraw };
+
+  static Code code_of(const Value& value) {
+    return std::array<Code, 4>{kN, kP, kDraw, kAbsent}[static_cast<size_t>(value.outcome)];
+  }
+  static Outcome outcome(Code code) {
+    return code <= kAbsent ? Outcome::NotAPosition : static_cast<Outcome>(code - kN);
+  }
+  static u32 value(Code /*code*/) { return kMissing; }
+
+  static u64 words(bool /*counts*/) { return 4; }
+  static void clear(u64* summary, bool /*counts*/) { std::fill_n(summary, 4, 0); }
+  static void add(u64* summary, Code code, bool /*counts*/) { ++summary[code - 1]; }
+  static bool remove(u64* summary, Code code) { return --summary[code - 1], true; }
+  static void merge(u64* summary, const u64* other) {
+    for (size_t i = 0; i < 4; ++i) summary[i] += other[i];
+  }
+  static void subtract(u64* summary, const u64* other) {
+    for (size_t i = 0; i < 4; ++i) summary[i] -= other[i];
+  }
+
+  static bool wins(Summaries options, Ending ending) {
+    return count(options, kP) > ending.blocks().value_or(0);
+  }
+  static Code settle(Summaries options, Ending ending) {
+    if (wins(options, ending)) return kN;
+    if (count(options, kDraw) > 0) return kDraw;
+    return ending.is_won() && count(options, kN) == 0 ? kN : kP;
+  }
+
+ private:
+  static u64 count(Summaries options, Code code) {
+    u64 sum = 0;
+    for (const u64* summary : options) sum += summary[code - 1];
+    return sum;
+  }
+};
+
+// The mover wants the highest code, as with a Score. A summary is that, and how many have it.
+//
+//   2, 3, ..   N-positions of remoteness 0, 1, ..      then a draw      .., ~1, ~0   P-positions
+struct RemotenessTally {
+  using Code = u32;
+  static constexpr Code kN = 2;
+  static constexpr Code kDraw = (Code{1} << 31) - 1;
+
+  static Code code_of(const Value& value) {
+    return std::array<Code, 4>{kN + value.remoteness, ~value.remoteness, kDraw,
+                               kAbsent}[static_cast<size_t>(value.outcome)];
+  }
+  static Outcome outcome(Code code) {
+    if (code <= kAbsent) return Outcome::NotAPosition;
+    return code == kDraw ? Outcome::Draw : code > kDraw ? Outcome::P : Outcome::N;
+  }
+  static u32 value(Code code) {
+    return code <= kAbsent || code == kDraw ? kMissing : code > kDraw ? ~code : code - kN;
+  }
+
+  static u64 words(bool /*counts*/) { return 2; }
+  static void clear(u64* summary, bool /*counts*/) { summary[0] = summary[1] = 0; }
+  static void add(u64* summary, Code code, bool /*counts*/) {
+    summary[1] = code > summary[0] ? 1 : summary[1] + (code == summary[0] ? 1 : 0);
+    summary[0] = std::max<u64>(summary[0], code);
+  }
+  static bool remove(u64* summary, Code code) { return code != summary[0] || --summary[1] > 0; }
+  static void merge(u64* summary, const u64* other) { summary[0] = std::max(summary[0], other[0]); }
+
+  static Code settle(Summaries options, Ending ending) {
+    u64 highest = 0;
+    for (const u64* summary : options) highest = std::max(highest, summary[0]);
+    const auto best = static_cast<Code>(highest);
+    if (best <= kAbsent) return ending.is_won() ? kN : ~Code{0};
+    return best == kDraw ? kDraw : best > kDraw ? kN + ~best + 1 : ~(best - kN + 1);
+  }
+};
+
+// A summary has a bit for each code, and knows how many words of those are full:
+//
+//   | full | codes 0..63, which are no values | values 0..63 | 64..127 | .. | a count for each code
+//   |
+template <class Unsigned>
+struct GrundyTally {
+  using Code = Unsigned;
+  static constexpr Code kInfiniteN = 2;
+  static constexpr Code kInfiniteDraw = 3;
+  static constexpr Code kZero = 64;
+  static constexpr u64 kBlock = 4;  // words that are searched together
+
+  u64 value_words = kBlock;  // a multiple of that
+
+  // The last bit stays clear, so that every search ends.
+  bool holds(u64 grundy) const { return grundy + 1 < 64 * value_words; }
+
+  static Code code_of(const Value& value) {
+    if (value.outcome == Outcome::NotAPosition) return kAbsent;
+    if (value.grundy != kMissing) return static_cast<Code>(kZero + value.grundy);
+    return value.outcome == Outcome::N ? kInfiniteN : kInfiniteDraw;
+  }
+  static Outcome outcome(Code code) {
+    if (code <= kAbsent) return Outcome::NotAPosition;
+    return code == kZero ? Outcome::P : code == kInfiniteDraw ? Outcome::Draw : Outcome::N;
+  }
+  static u32 value(Code code) { return code < kZero ? kMissing : static_cast<u32>(code - kZero); }
+
+  u64 words(bool counts) const { return 1 + (1 + value_words) * (counts ? 33 : 1); }
+
+  void clear(u64* summary, bool counts) const {
+    for (u64 word = 0; counts && word <= value_words; ++word) {
+      if (summary[1 + word] != 0) std::fill_n(counts_of(summary) + 64 * word, 64, 0);
+    }
+    std::fill_n(summary, 2 + value_words, 0);
+  }
+  void add(u64* summary, Code code, bool counts) const {
+    if (counts) ++counts_of(summary)[code];
+    if ((summary[1 + code / 64] |= u64{1} << code % 64) == kAllBits) pass_full(summary);
+  }
+  bool remove(u64* summary, Code code) const {
+    if (--counts_of(summary)[code] > 0) return true;
+    summary[1 + code / 64] &= ~(u64{1} << code % 64);
+    if (code >= kZero) summary[0] = std::min<u64>(summary[0], code / 64 - 1U);
+    return true;
+  }
+  void merge(u64* __restrict summary, const u64* __restrict other) const {
+    summary[1] |= other[1];
+    for (u64 word = 2 + summary[0], end = 2 + value_words; word < end; ++word)
+      summary[word] |= other[word];
+    pass_full(summary);
+  }
+
+  // Into a summary of a tally with more words.
+  void copy(const u64* summary, const GrundyTally& wider, u64* to, bool counts) const {
+    std::copy_n(summary, 2 + value_words, to);
+    if (counts)
+      std::copy_n(summary + 2 + value_words, 32 * (1 + value_words), to + 2 + wider.value_words);
+  }
+
+  // It is kUnsolved if some option is infinite, since the mex then is not the whole story.
+  Code settle(Summaries options, Ending ending) const {
+    u64 word = 0;
+    u64 others = 0;
+    for (const u64* summary : options) {
+      word = std::max(word, summary[0]);
+      others |= summary[1];
+    }
+    if (others >> kInfiniteN != 0) return kUnsolved;
+    for (word = word / kBlock * kBlock;; word += kBlock) {
+      std::array<u64, kBlock> seen{};
+      for (const u64* summary : options) {
+        for (u64 i = 0; i < kBlock; ++i) seen[i] |= summary[2 + word + i];
+      }
+      if ((seen[0] & seen[1] & seen[2] & seen[3]) == kAllBits) continue;
+      u64 i = seen[0] == kAllBits ? 1 : 0;
+      i += (seen[0] & seen[1]) == kAllBits ? 1U : 0U;
+      i += (seen[0] & seen[1] & seen[2]) == kAllBits ? 1U : 0U;
+      const u64 mex = 64 * (word + i) + lowest_bit_index(~seen[i]);
+      return static_cast<Code>(kZero +
+                               (mex == 0 && ending.is_won() && are_empty(options) ? 1 : mex));
+    }
+  }
+
+ private:
+  u32* counts_of(u64* summary) const { return reinterpret_cast<u32*>(summary + 2 + value_words); }
+
+  static void pass_full(u64* summary) {
+    while (summary[2 + summary[0]] == kAllBits) ++summary[0];
+  }
+
+  bool are_empty(Summaries options) const {
+    return std::ranges::all_of(options, [&](const u64* summary) {
+      return std::all_of(summary + 2, summary + 2 + value_words, std::logical_not());
+    });
+  }
+};
+
+}  // namespace retronim::neighbours
