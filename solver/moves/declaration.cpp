@@ -248,6 +248,21 @@ void Declaration::for_each_progression(PositionView position, std::span<const u6
   });
 }
 
+double Declaration::count_options(PositionView position) const {
+  Assignment values;
+  std::ranges::copy(position, values.begin());
+  double options = 0;
+  for (const Nest& nest : nests_) {
+    const double each = statements_[nest.statement].obstacle() != nullptr ? kCostOfTesting : 1;
+    u64 runs = 0;
+    nest.loops.for_each_progression(values, [&](u64 count) {
+      options += each * static_cast<double>(count);
+      return ++runs < 4096;
+    });
+  }
+  return options;
+}
+
 void Declaration::find_movable(PositionView first, size_t axis, u64 end, std::span<const u64> max,
                                StretchSink emit) const {
   std::call_once(has_movable_, [&] {

@@ -27,6 +27,9 @@ struct Targets {
   u64 count;
 };
 
+// What an option costs that its text must decide, beside one that a case gives.
+inline constexpr double kCostOfTesting = 3;
+
 class Declaration {
  public:
   // Throws a UsageError for a move that is wrong. The status rules must outlive it.
@@ -46,6 +49,10 @@ class Declaration {
   // Targets may be invalid.
   void for_each_progression(PositionView position, std::span<const u64> max,
                             FunctionRef<bool(const Targets&)> take) const;
+
+  // Roughly how many options the loops propose there, each times kCostOfTesting unless it is
+  // linear.
+  double count_options(PositionView position) const;
 
   // Emits where in a row some move can be made, as Region::along does.
   void find_movable(PositionView first, size_t axis, u64 end, std::span<const u64> max,

@@ -93,8 +93,6 @@ class OrderSearch {
     return complete(draft, allowed);
   }
 
-  double positions() const { return positions_; }
-
  private:
   // A front that is one chain leaves the other threads idle, and so nearly does one of two
   // measures.
@@ -210,7 +208,7 @@ Descent descent_of(const Cases& moves, const System& region, std::span<const u64
   const OrderSearch search(max);
   std::optional<Descent> best;
   // Measuring what goes against an order is slow, so at first nothing may.
-  for (double allowed : {0.0, search.positions()}) {
+  for (double allowed : {0.0, HUGE_VAL}) {
     if (auto draft = search.complete({{region}, moves}, allowed)) {
       best = {{std::move(draft->sector)}, draft->touched};
       allowed = best->touched / 2;
@@ -226,7 +224,6 @@ Descent descent_of(const Cases& moves, const System& region, std::span<const u64
     if (by_largest.sectors.size() == max.size()) best = std::move(by_largest);
     if (best) break;
   }
-  if (!best) throw TooLarge();
   std::vector<Form> measures = {sum_of(max.size())};
   if (const Sector& first = best->sectors[0]; !first.measures.empty())
     measures.push_back(first.measures[0]);

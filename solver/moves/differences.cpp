@@ -11,8 +11,9 @@ namespace {
 
 // Work is counted in single options.
 constexpr double kWorkOfPart = 2;
-constexpr double kFewOptions = 4;    // are never worth a part
-constexpr double kManyOptions = 64;  // are too many to take singly without a word
+constexpr double kWorkOfWholeRows = 16;  // that threads cannot share
+constexpr double kFewOptions = 4;        // are never worth a part
+constexpr double kManyOptions = 64;      // are too many to take singly without a word
 
 constexpr i64 kNarrowBand = 16;
 constexpr u64 kSamples = 24;
@@ -278,7 +279,8 @@ double Differences::try_step(const Case& move, const System& where, double size,
     sum += (is_dear ? add_part(move, beginning, size, of_gains, whole) : size) / length;
     part.beginnings.insert(part.beginnings.end(), whole.parts.begin(), whole.parts.end());
   }
-  if (step.is_along_row && !sector_.has_chains) sum += size / length;  // threads cut the row
+  part.wants_whole_rows = step.is_along_row && size / length > kWorkOfWholeRows;
+  if (step.is_along_row && !sector_.has_chains) sum += std::min(kWorkOfWholeRows, size / length);
   parts.push_back(std::move(part));
   return sum;
 }
@@ -350,7 +352,7 @@ std::vector<Differences::Step> Differences::steps_for(const Case& move, const Sy
     const double length = line_length(stride, where);
     if ((!is_along_row && !sector_.advances(stride)) || length < 2) continue;
     double guess = std::min(kFewOptions, size / length) + 16 / length;
-    guess += !is_along_row ? 1 : sector_.has_chains ? 0 : size / length;
+    guess += !is_along_row ? 1 : sector_.has_chains ? 0 : std::min(kWorkOfWholeRows, size / length);
     for (const Form& condition : changing) {
       const i64 by = growth(condition, direction);
       const auto slices =
@@ -369,29 +371,31 @@ void Differences::number_lines(Part& part, const Form& step, const System& where
   Form unit = step;
   for (i64& by : unit.by) by /= period;
   const Basis basis = basis_for({&unit, 1}, first_variables(max_.size()));
-  const auto counted = [&](const Form& form) {
+  const auto range_in = [&](const Form& form) {
     const auto range = range_of(where, form);
-    return range ? std::pair(form - Form::number(range->low), range->size()) : throw TooLarge();
+    return range ? *range : throw TooLarge();
   };
-  const auto along_row = [&](const Form& form) {
-    return RowForm{SparseForm(form), growth(form, sector_.row())};
-  };
-  part.period = part.lines = static_cast<u64>(period);
-  part.place = along_row(counted(basis.directions[0]).first);
+  part.period = static_cast<u64>(period);
+  part.place = basis.directions[0] - Form::number(range_in(basis.directions[0]).low);
   if (part.is_along_row) return;
 
   // The lines that one row crosses lie side by side.
-  System across(basis.still().begin(), basis.still().end());
-  std::ranges::stable_partition(across,
-                                [&](const Form& form) { return along_row(form).step != 0; });
-  Form line;
-  for (const Form& form : across) {
-    const auto [number, count] = counted(form);
-    line = line + number * static_cast<i64>(part.lines / part.period);
-    part.lines = saturating_mul(part.lines, count);
-    if (part.lines > kMaxPositions) throw TooLarge();
+  part.across.assign(basis.still().begin(), basis.still().end());
+  std::ranges::stable_partition(part.across,
+                                [&](const Form& form) { return growth(form, sector_.row()) == 0; });
+  const std::vector<size_t> coordinates = first_variables(max_.size());
+  System bounds =
+      coordinates_by(part.across, coordinates).rewrite({where, {}}, coordinates).conditions;
+  bounds = without(bounds, coordinates.back());
+  for (size_t i = 0; i < part.across.size(); ++i) {
+    const Range range = range_in(part.across[i]);
+    part.across[i] = part.across[i] - Form::number(range.low);
+    part.across_max.push_back(saturating_sub(range.size(), 1));
+    bounds = shifted(bounds, Form::variable(i) * range.low);
   }
-  part.line = along_row(line);
+  if (!tidy(bounds)) return;
+  std::ranges::copy_if(bounds, std::back_inserter(part.across_bounds),
+                       [&](const Form& bound) { return !implies(within(part.across_max), bound); });
 }
 
 }  // namespace retronim::moves

@@ -41,12 +41,6 @@ class RowBounds {
   std::vector<Bound> bounds_;
 };
 
-// A form on the position, with what a step along the row adds to it.
-struct RowForm {
-  SparseForm form{Form()};
-  i64 step = 0;
-};
-
 // Some options of each position.
 struct Options {
   std::vector<Loops> few;     // their results are the target and then the offset
@@ -65,12 +59,15 @@ struct Part {
   // Other parts with the same options, each for some of the positions at which lines begin.
   std::vector<size_t> beginnings;
 
-  // The step raises `place` by `period`. A line has the number line * period + place % period.
-  RowForm place;
-  RowForm line;
+  // The step raises `place` by `period`, and leaves the forms `across` alone. So those and the
+  // remainder of the place tell the lines apart. Their values lie in a box, and meet some bounds.
+  Form place;
   u64 period = 1;
-  u64 lines = 0;
-  bool is_along_row = false;  // then the row's lines are all that need be kept
+  System across;
+  Position across_max;
+  System across_bounds;
+  bool is_along_row = false;      // then the row's lines are all that need be kept
+  bool wants_whole_rows = false;  // since to begin within one would cost too much
 };
 
 class Differences {

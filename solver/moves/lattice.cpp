@@ -54,6 +54,15 @@ Basis basis_for(std::span<const Form> forms, std::span<const size_t> variables) 
   return basis;
 }
 
+Basis coordinates_by(std::span<const Form> forms, std::span<const size_t> variables) {
+  Basis basis = basis_for(forms, variables);
+  for (size_t later = 0; later < forms.size(); ++later) {
+    for (Form& direction : std::span(basis.directions).first(later))
+      direction = direction - basis.directions[later] * growth(forms[later], direction);
+  }
+  return basis;
+}
+
 std::vector<Band> bands_in(const System& conditions) {
   std::vector<Band> bands;
   for (const Form& form : conditions) {

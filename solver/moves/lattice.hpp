@@ -30,6 +30,10 @@ struct Basis {
 
 Basis basis_for(std::span<const Form> forms, std::span<const size_t> variables);
 
+// The basis whose first variables are those forms, which must be part of some system of
+// coordinates.
+Basis coordinates_by(std::span<const Form> forms, std::span<const size_t> variables);
+
 // A form that some conditions hold between 0 and `gap`, as they do a remainder.
 struct Band {
   Form form;

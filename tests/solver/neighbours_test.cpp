@@ -227,9 +227,10 @@ TEST(Neighbours, WorkDoesNotGrowWithTheOptions) {
         const neighbours::Plan plan(*problem.game, problem.space->as<Box>()->max(), task);
         EXPECT_EQ(plan.remark, "") << rules;
         EXPECT_FALSE(plan.may_have_cycles()) << rules;
-        return plan.work;
+        return plan.work + plan.enumerated_work;
       };
-      EXPECT_LT(work_at(10'000), 1.5 * work_at(1000)) << rules;
+      EXPECT_LT(work_at(10'000), 1.5 * work_at(1000))
+          << rules << task.columns.grundy << task.ending.blocks().value_or(0);
     }
   }
 }

@@ -19,8 +19,8 @@ struct Cursor {
   const PartInPiece* own;
   u64 first;
   u64 count;
-  u64* line;  // the first cell of the next position's line
-  i64 line_step;
+  u64* cells;
+  const u64* lines;
   u64 stamp;
   u64 stamp_step;
   u64 period;
@@ -64,7 +64,8 @@ class Kernel {
           current_[cursor.own->number] = nullptr;
           continue;
         }
-        u64* cell = cursor.line + cursor.residue * cursor.pitch;
+        u64* cell =
+            cursor.cells + (cursor.lines[offset] * cursor.period + cursor.residue) * cursor.pitch;
         if (cursor.is_simple && cell[0] + cursor.period == cursor.stamp) {
           cursor.own->gained.for_each(
               offset, [&](Index place) { tally.add(cell + 1, codes[place], false); });
@@ -74,7 +75,6 @@ class Kernel {
         cell[0] = cursor.stamp;
         current_[cursor.own->number] = *last = cell + 1;
         last += cursor.is_move ? 1 : 0;
-        cursor.line += cursor.line_step;
         cursor.stamp += cursor.stamp_step;
         cursor.residue += cursor.residue_step;
         cursor.residue -= cursor.residue >= cursor.period ? cursor.period : 0;
@@ -143,7 +143,7 @@ class Kernel {
     if constexpr (requires { Tally::wins; }) {
       if (!plan_.nonlinear_may_leave && Tally::wins(options, ending)) return Tally::kN;
     }
-    if (plan_.work > 256) job_.throw_if_stopped();
+    if (plan_.enumerated_work > 256) job_.throw_if_stopped();
     moves::Assignment at;
     piece_.locate(offset, at);
     const auto add = [&](Index place) { tally_.add(options.back(), codes_[place], false); };
@@ -193,15 +193,17 @@ class TallyEvaluator : public Evaluator {
         wider.value_words = std::min(wider.value_words, expected_.value_words);
       job.reserve(saturating_add(other_memory, memory_with(wider)),
                   "the job, with Grundy values this large,");
-      for_each_shared([&](const moves::Part& part, Buffer<u64>& cells) {
-        const Buffer<u64> narrow = std::exchange(cells, Buffer<u64>(words_of(part, wider)));
-        for (u64 line = 0; line < part.lines; ++line) {
-          const u64* from = &narrow[line * pitch_of(part, tally_)];
-          if (from[0] == 0) continue;
-          u64* to = &cells[line * pitch_of(part, wider)];
-          to[0] = from[0];
-          tally_.copy(from + 1, wider, to + 1, !part.lost.empty());
-        }
+      for_each_shared([&](const moves::Part& part, u64 lines, Buffer<u64>& cells) {
+        const Buffer<u64> narrow = std::exchange(cells, Buffer<u64>(lines * pitch_of(part, wider)));
+        parallel_ranges(0, lines, 1024, [&](u64 first, u64 end) {
+          for (u64 line = first; line < end; ++line) {
+            const u64* from = &narrow[line * pitch_of(part, tally_)];
+            if (from[0] == 0) continue;
+            u64* to = &cells[line * pitch_of(part, wider)];
+            to[0] = from[0];
+            tally_.copy(from + 1, wider, to + 1, !part.lost.empty());
+          }
+        });
       });
       tally_ = wider;
     }
@@ -219,24 +221,23 @@ class TallyEvaluator : public Evaluator {
     size_t passed = 0;
     for (const PartInPiece& in_piece : piece.parts()) {
       const moves::Part& part = *in_piece.part;
-      for (; passed < in_piece.number; ++passed) {
-        if (differences.parts[passed].is_along_row)
-          row_cells += words_of(differences.parts[passed], tally_);
-      }
+      for (; passed < in_piece.number; ++passed)
+        row_cells += row_words(differences.parts[passed], tally_);
       u64* cells = part.is_along_row ? row_cells : cells_[piece.sector][in_piece.number].data();
       const u64 pitch = pitch_of(part, tally_);
+      const i64 place_step = plan_.sectors[piece.sector].lines[in_piece.number].place_step;
       const auto period = static_cast<i64>(part.period);
       cursors.push_back(
           {.own = &in_piece,
            .first = in_piece.first,
            .count = in_piece.count,
-           .line = cells + in_piece.line * part.period * pitch,
-           .line_step = part.line.step * period * static_cast<i64>(pitch),
+           .cells = cells,
+           .lines = in_piece.lines.data(),
            .stamp = kStamped + in_piece.place,
-           .stamp_step = static_cast<u64>(part.place.step),
+           .stamp_step = static_cast<u64>(place_step),
            .period = part.period,
            .residue = in_piece.place % part.period,
-           .residue_step = static_cast<u64>((part.place.step % period + period) % period),
+           .residue_step = static_cast<u64>((place_step % period + period) % period),
            .pitch = pitch,
            .counts = !part.lost.empty(),
            .is_simple = part.lost.empty() && part.gained.parts.empty(),
@@ -283,23 +284,23 @@ class TallyEvaluator : public Evaluator {
     if constexpr (kGrows) archive.value(tally_.value_words);
     if (archive.loading()) allocate_cells();
     archive.array(codes_.data(), codes_.size());
-    for_each_shared(
-        [&](const moves::Part&, Buffer<u64>& cells) { archive.array(cells.data(), cells.size()); });
+    for_each_shared([&](const moves::Part&, u64, Buffer<u64>& cells) {
+      archive.array(cells.data(), cells.size());
+    });
   }
 
  private:
   static u64 pitch_of(const moves::Part& part, const Tally& tally) {
     return 1 + tally.words(!part.lost.empty());
   }
-  static u64 words_of(const moves::Part& part, const Tally& tally) {
-    return saturating_mul(part.lines, pitch_of(part, tally));
+  static u64 row_words(const moves::Part& part, const Tally& tally) {
+    return part.is_along_row ? part.period * pitch_of(part, tally) : 0;
   }
 
   // The cells of the parts along a row, and a summary for single options.
   static u64 row_words(const moves::Differences& differences, const Tally& tally) {
     u64 words = tally.words(false);
-    for (const moves::Part& part : differences.parts)
-      words += part.is_along_row ? words_of(part, tally) : 0;
+    for (const moves::Part& part : differences.parts) words += row_words(part, tally);
     return words;
   }
 
@@ -309,10 +310,11 @@ class TallyEvaluator : public Evaluator {
     u64 largest = 0;
     for (const SectorPlan& sector : plan_.sectors) {
       words = saturating_add(words, row_words(sector.differences, tally) * (thread_count() + 1));
-      for (const moves::Part& part : sector.differences.parts) {
-        if (part.is_along_row) continue;
-        words = saturating_add(words, words_of(part, tally));
-        largest = std::max(largest, kGrows ? words_of(part, tally) : 0);
+      for (size_t i = 0; i < sector.lines.size(); ++i) {
+        const u64 own =
+            saturating_mul(sector.lines[i].count, pitch_of(sector.differences.parts[i], tally));
+        words = saturating_add(words, own);
+        largest = std::max(largest, kGrows ? own : 0);
       }
     }
     return saturating_add(saturating_mul(saturating_add(words, largest), 8),
@@ -321,18 +323,18 @@ class TallyEvaluator : public Evaluator {
 
   void allocate_cells() {
     cells_.clear();
-    for (const SectorPlan& sector : plan_.sectors)
-      cells_.emplace_back(sector.differences.parts.size());
-    for_each_shared([&](const moves::Part& part, Buffer<u64>& cells) {
-      cells = Buffer<u64>(words_of(part, tally_));
+    for (const SectorPlan& sector : plan_.sectors) cells_.emplace_back(sector.lines.size());
+    for_each_shared([&](const moves::Part& part, u64 lines, Buffer<u64>& cells) {
+      cells = Buffer<u64>(lines * pitch_of(part, tally_));
     });
   }
 
-  void for_each_shared(FunctionRef<void(const moves::Part&, Buffer<u64>&)> visit) {
+  void for_each_shared(FunctionRef<void(const moves::Part&, u64 lines, Buffer<u64>&)> visit) {
     for (size_t i = 0; i < cells_.size(); ++i) {
-      const std::vector<moves::Part>& parts = plan_.sectors[i].differences.parts;
-      for (size_t k = 0; k < parts.size(); ++k) {
-        if (!parts[k].is_along_row) visit(parts[k], cells_[i][k]);
+      const SectorPlan& sector = plan_.sectors[i];
+      for (size_t k = 0; k < sector.lines.size(); ++k) {
+        if (sector.lines[k].layout)
+          visit(sector.differences.parts[k], sector.lines[k].count, cells_[i][k]);
       }
     }
   }

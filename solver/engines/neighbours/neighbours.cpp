@@ -35,7 +35,7 @@ class NeighboursEngine : public Engine {
   }
 
   u64 memory() const override {
-    u64 bytes = plan_->layout.memory() + (thread_count() + 1) * (u64{2} << 20);
+    u64 bytes = plan_->memory() + (thread_count() + 1) * (u64{2} << 20);
     for (const auto& evaluator : evaluators_) bytes = saturating_add(bytes, evaluator->memory());
     return bytes;
   }
@@ -61,8 +61,7 @@ class NeighboursEngine : public Engine {
     if (!is_ready_) get_ready(job);
     const Stopwatch stopwatch;
     const u64 enough = fronts_.positions_passed() + (u64{1} << 18) * thread_count();
-    const auto positions =
-        static_cast<u64>(kWorkOfBatch * thread_count() / (kWorkOfPosition + plan_->work)) + 1;
+    const auto positions = static_cast<u64>(kWorkOfBatch * thread_count() / work()) + 1;
     while (!fronts_.finished() && fronts_.positions_passed() < enough &&
            stopwatch.seconds() < 0.25) {
       Fronts further = fronts_;
@@ -91,12 +90,14 @@ class NeighboursEngine : public Engine {
         next;  // the sector and position that its row goes on with
   };
 
+  double work() const { return kWorkOfPosition + plan_->work + plan_->enumerated_work; }
+
   u64 largest_present() const {
     return std::min(plan_->descent.longest_game, plan_->layout.size()) + 1;
   }
 
   void get_ready(const Job& job) {
-    plan_->layout.build(job);
+    plan_->build_layouts(job);
     if (fronts_.positions_passed() == 0) {
       plan_->check_moves_stay(job);
       store_statuses(job);
@@ -176,15 +177,15 @@ class NeighboursEngine : public Engine {
     }
   }
 
-  // A task is a run of the batch's positions, which takes the whole of each chain that starts in
+  // A task is a run of the batch's positions, or else the whole of each row that starts in
   // it.
   void share_batch(const Job& job) {
-    const bool has_chains = plan_->sectors[batch_.sector].sector.has_chains;
+    const bool is_whole = plan_->sectors[batch_.sector].keeps_rows_whole;
     const u64 wanted = thread_count() * (batch_.rows.size() > 1 && thread_count() > 1 ? 4 : 1);
-    const auto worthwhile = static_cast<u64>(static_cast<double>(batch_.positions) *
-                                             (kWorkOfPosition + plan_->work) / kWorkOfTask);
+    const auto worthwhile =
+        static_cast<u64>(static_cast<double>(batch_.positions) * work() / kWorkOfTask);
     const u64 tasks =
-        std::min({wanted, worthwhile, has_chains ? batch_.rows.size() : batch_.positions});
+        std::min({wanted, worthwhile, is_whole ? batch_.rows.size() : batch_.positions});
     if (tasks <= 1) {
       for (const Row& row : batch_.rows) solve_row(row, alone_, job);
       return;
@@ -199,11 +200,11 @@ class NeighboursEngine : public Engine {
                static_cast<size_t>(std::ranges::upper_bound(starts_, from) - starts_.begin()) - 1;
            starts_[i] < to; ++i) {
         Row row = batch_.rows[i];
-        if (!has_chains) {
+        if (!is_whole) {
           row.length = std::min(row.length, to - starts_[i]);
           cut_from(row, saturating_sub(from, starts_[i]));
         }
-        if (!has_chains || starts_[i] >= from) solve_row(row, *worker, job);
+        if (!is_whole || starts_[i] >= from) solve_row(row, *worker, job);
       }
     });
   }
@@ -285,10 +286,15 @@ Offers offer_neighbours_on(const Position& max, const Problem& problem, const Sh
   if (!plan) return kTooLarge;
   const double in_rows = 400 / moves::steps_across(plan->sectors[0].sector.row(), max);
   const double work = kWorkOfPosition + mex + plan->work * (1 + in_rows / 16) + in_rows;
-  const double knots = plan->descent.touched * (100 + 16 * plan->options_each);
-  return Offer{
-      1e-9 * kNanosecondsOfWork * (static_cast<double>(plan->layout.size()) * work + knots),
-      [plan] { return std::make_unique<NeighboursEngine>(plan); }};
+
+  // What is enumerated costs a little more than in the engine that enumerates all.
+  const double options = mean_options(problem, shape);
+  const double share =
+      plan->enumerated_work / (plan->enumerated_work + plan->summarised_options + 1);
+  const double each = kNanosecondsOfWork * work + (share > 0 ? 50 : 0) + 9 * share * options;
+  const double knots = plan->descent.touched * (250 + 40 * options);
+  return Offer{1e-9 * (static_cast<double>(plan->layout.size()) * each + knots),
+               [plan] { return std::make_unique<NeighboursEngine>(plan); }};
 }
 
 Offers offer_neighbours(const Problem& problem, const Shape& shape, const Task& task) {

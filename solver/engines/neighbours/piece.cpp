@@ -30,8 +30,16 @@ void Piece::lay_out(const Plan& plan, size_t in_sector, const Point& start, u64 
     locate(own.first, at);
     at[moves::kLastOffset] = here.high - here.low;
     own.before = part.before.at(at);
-    own.line = static_cast<u64>(part.line.form(at));
-    own.place = static_cast<u64>(part.place.form(at));
+    const PartLines& lines = plan.sectors[sector].lines[number];
+    own.place = static_cast<u64>(lines.place(at));
+    own.lines.assign(own.count, 0);
+    if (lines.layout) {
+      Point across{};
+      for (size_t i = 0; i < lines.across.size(); ++i)
+        across[i] = static_cast<i64>(lines.across[i](at));
+      lines.layout->for_each(across, lines.across_step.data(), own.count,
+                             [next = own.lines.data()](u64 line) mutable { *next++ = line; });
+    }
     gather(plan, part.gained, at, own.gained);
     if (!part.lost.empty()) gather(plan, part.lost, at, own.lost);
   }

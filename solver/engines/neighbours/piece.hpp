@@ -39,8 +39,8 @@ struct PartInPiece {
   u64 first;
   u64 count;
   moves::Range before;  // as in Part
-  u64 line;
   u64 place;
+  std::vector<u64> lines;  // the number of each position's, before the remainder of its place
   PlaceLists gained;
   PlaceLists lost;
 };

@@ -11,9 +11,6 @@ using moves::Case;
 using moves::Form;
 using moves::System;
 
-// An option of a move that is not linear costs about so many of one that is.
-constexpr double kWorkOfTesting = 8;
-
 System position_forms(size_t heaps) {
   System forms;
   for (size_t i = 0; i < heaps; ++i) forms.push_back(Form::variable(i));
@@ -28,6 +25,21 @@ moves::Loops rows_of(const moves::Sector& sector) {
 }
 
 }  // namespace
+
+PartLines::PartLines(const moves::Part& part, const Form& row)
+    : count(part.period),
+      across(part.across.begin(), part.across.end()),
+      place(part.place),
+      place_step(moves::growth(part.place, row)) {
+  if (part.is_along_row) return;
+  u64 size = part.period;
+  for (size_t i = 0; i < across.size(); ++i) {
+    across_step[i] = moves::growth(part.across[i], row);
+    size = saturating_mul(size, part.across_max[i] + 1);
+  }
+  if (size > kMaxPositions) throw moves::TooLarge();
+  count *= layout.emplace(Box(part.across_max), part.across_bounds).size();
+}
 
 Plan::Plan(const Game& played, const Position& max, const Task& asked)
     : game(played),
@@ -71,8 +83,8 @@ Plan::Plan(const Game& played, const Position& max, const Task& asked)
   });
   descent = moves::descent_of(from_region, region, box.max());
   for (const moves::Sector& sector : descent.sectors) add_sector(sector, all);
-  work /= static_cast<double>(sectors.size());
-  options_each /= static_cast<double>(sectors.size());
+  for (double* sum : {&work, &enumerated_work, &summarised_options})
+    *sum /= static_cast<double>(sectors.size());
 }
 
 void Plan::add_sector(const moves::Sector& sector, const std::vector<Move>& all) {
@@ -85,14 +97,14 @@ void Plan::add_sector(const moves::Sector& sector, const std::vector<Move>& all)
   for (const auto& [move, statement] : all) {
     const double size = plan.differences.size_of(move);
     const double mean = size * plan.differences.share_of(move) / 2;
-    options_each += mean;
     if (const language::Obstacle* obstacle = statement->obstacle()) {
       note_enumerated(*statement, size, obstacle->cause);
-      work += kWorkOfTesting * (1 + mean);
+      enumerated_work += moves::kCostOfTesting * mean;
       continue;
     }
     const auto pieces = task.ending.blocks() > 0 ? moves::apart_from(counted, move, sector.region)
                                                  : std::vector{move};
+    summarised_options += mean;
     if (pieces && task.ending.blocks() > 0) counted.push_back(move);
     for (const Case& piece : pieces.value_or(std::vector{move})) {
       if (pieces && plan.differences.add(piece)) continue;
@@ -100,9 +112,14 @@ void Plan::add_sector(const moves::Sector& sector, const std::vector<Move>& all)
       note_enumerated(*statement, size,
                       pieces ? "they differ too much from those of any neighbour"
                              : "blocking must not count one twice");
-      work += kWorkOfTesting + mean / 2;
+      enumerated_work += mean;
+      summarised_options = std::max(0.0, summarised_options - mean);
     }
   }
+  for (const moves::Part& part : plan.differences.parts)
+    plan.lines.emplace_back(part, sector.row());
+  plan.keeps_rows_whole = sector.has_chains || std::ranges::any_of(plan.differences.parts,
+                                                                   &moves::Part::wants_whole_rows);
   work += plan.differences.work;
   sectors.push_back(std::move(plan));
 }
@@ -136,6 +153,23 @@ void Plan::options(const i64* position, const Job& job, OptionSink visit) const 
     });
   }
   nonlinear_options(position, visit);
+}
+
+u64 Plan::memory() const {
+  u64 bytes = layout.memory();
+  for (const SectorPlan& sector : sectors) {
+    for (const PartLines& lines : sector.lines) bytes += lines.layout ? lines.layout->memory() : 0;
+  }
+  return bytes;
+}
+
+void Plan::build_layouts(const Job& job) {
+  layout.build(job);
+  for (SectorPlan& sector : sectors) {
+    for (PartLines& lines : sector.lines) {
+      if (lines.layout) lines.layout->build(job);
+    }
+  }
 }
 
 void Plan::check_moves_stay(const Job& job) const {

@@ -8,6 +8,18 @@
 
 namespace retronim::neighbours {
 
+// The lines of a part, by their numbers.
+struct PartLines {
+  PartLines(const moves::Part& part, const moves::Form& row);
+
+  std::optional<Layout> layout;  // unless they lie along a row
+  u64 count;
+  std::vector<moves::SparseForm> across;
+  moves::SparseForm place;
+  Point across_step{};  // along a row
+  i64 place_step;
+};
+
 // How the positions of one sector are solved.
 struct SectorPlan {
   const moves::Sector& sector;
@@ -17,6 +29,8 @@ struct SectorPlan {
   // Over the multiples of the sector's directions. Their results are the position.
   moves::Loops rows;
   std::vector<moves::RowBounds> against;
+  bool keeps_rows_whole = false;
+  std::vector<PartLines> lines;  // of each part
 };
 
 struct Plan {
@@ -46,6 +60,10 @@ struct Plan {
   void nonlinear_options(const i64* position, OptionSink visit) const;
   void options(const i64* position, const Job& job, OptionSink visit) const;
 
+  // The layouts' tables.
+  u64 memory() const;
+  void build_layouts(const Job& job);
+
   // Throws LeavesSpace if a linear move does.
   void check_moves_stay(const Job& job) const;
 
@@ -69,9 +87,11 @@ struct Plan {
   bool nonlinear_may_leave = false;  // the box
   std::string remark;                // on the first move that is enumerated, if it has many options
 
-  // At a position, in single options: what it takes here, and how many it has.
+  // At a position, in single options: the work for the moves that are summarised, and for the
+  // others.
   double work = 0;
-  double options_each = 0;
+  double enumerated_work = 0;
+  double summarised_options = 0;  // that the first stands for
 
  private:
   // A case that stays within the region.
