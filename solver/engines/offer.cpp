@@ -37,17 +37,9 @@ double mean_options(const Problem& problem, const Shape& shape) {
   if (problem.listed_moves)
     return static_cast<double>(problem.listed_moves->parts.size()) /
            static_cast<double>(space.size());
+  if (!shape.obstacle.empty())
+    return problem.game->structure().declaration->mean_options(space.request().max);
   const Position middle = middle_of(space);
-  if (const auto* declared = problem.game->structure().declaration; !shape.obstacle.empty()) {
-    // Some moves vanish where the heaps are equal.
-    Position rising = middle;
-    Position falling = middle;
-    for (u64 i = 0, n = middle.size(); i < n; ++i) {
-      rising[i] = middle[i] * 2 * (i + 1) / (n + 1);
-      falling[i] = middle[i] * 2 * (n - i) / (n + 1);
-    }
-    return (declared->count_options(rising) + declared->count_options(falling)) / 2;
-  }
   if (shape.faces) return options_on_faces(*shape.faces, middle);
   if (shape.lines) {
     double options = 0;

@@ -248,17 +248,22 @@ void Declaration::for_each_progression(PositionView position, std::span<const u6
   });
 }
 
-double Declaration::count_options(PositionView position) const {
-  Assignment values;
-  std::ranges::copy(position, values.begin());
+// It counts at two positions, a rising and a falling one, since some moves need unequal heaps.
+double Declaration::mean_options(std::span<const u64> max) const {
+  constexpr u64 kMostRuns = 1U << 14;
   double options = 0;
-  for (const Nest& nest : nests_) {
-    const double each = statements_[nest.statement].obstacle() != nullptr ? kCostOfTesting : 1;
-    u64 runs = 0;
-    nest.loops.for_each_progression(values, [&](u64 count) {
-      options += each * static_cast<double>(count);
-      return ++runs < 4096;
-    });
+  for (const bool rises : {true, false}) {
+    Assignment values;
+    for (u64 i = 0, n = coordinates_; i < n; ++i)
+      values[i] = static_cast<i64>(divide_up(bound_of(max, i) * (rises ? i + 1 : n - i), n + 1));
+    for (const Nest& nest : nests_) {
+      const double each = statements_[nest.statement].obstacle() != nullptr ? kCostOfTesting : 1;
+      u64 runs = 0;
+      nest.loops.for_each_progression(values, [&](u64 count) {
+        options += each * static_cast<double>(count) / 2;
+        return ++runs < kMostRuns / nests_.size() + 64;
+      });
+    }
   }
   return options;
 }

@@ -50,9 +50,8 @@ class Declaration {
   void for_each_progression(PositionView position, std::span<const u64> max,
                             FunctionRef<bool(const Targets&)> take) const;
 
-  // Roughly how many options the loops propose there, each times kCostOfTesting unless it is
-  // linear.
-  double count_options(PositionView position) const;
+  // Roughly, in the box. One counts kCostOfTesting times unless its move is linear.
+  double mean_options(std::span<const u64> max) const;
 
   // Emits where in a row some move can be made, as Region::along does.
   void find_movable(PositionView first, size_t axis, u64 end, std::span<const u64> max,

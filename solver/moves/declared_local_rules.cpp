@@ -45,6 +45,7 @@ class DeclaredLocalRules : public LocalRules {
     max = bounds;
     leaves_out = statuses_.valid.has_value();
     has_other_moves = !parents_.empty();
+    if (has_other_moves) options = declaration.mean_options(max);
   }
 
   void cut(PositionView first, size_t axis, u64 end, std::vector<Stretch>& out) const override {

@@ -14,6 +14,9 @@ using Cases = std::vector<Case>;
 // share.
 constexpr double kCostOfTouching = 1000;
 
+// Of such moves, times the heaps. Any further one is taken to touch everything.
+constexpr u64 kMostMeasured = 1024;
+
 Case narrowed(Case move, const System& more) {
   move.conditions = std::move(move.conditions) + more;
   return move;
@@ -28,8 +31,10 @@ struct Draft {
 
 class OrderSearch {
  public:
-  explicit OrderSearch(std::span<const u64> max) : max_(max), axes_(first_variables(max.size())) {
-    for (const u64 bound : max) positions_ *= static_cast<double>(bound + 1);
+  OrderSearch(const System& region, std::span<const u64> max)
+      : max_(max),
+        axes_(first_variables(max.size())),
+        positions_(static_cast<double>(most_points(region, max, 64)) + 1) {
     // Rows are best along the last axis, as the table's are, unless that is short.
     std::ranges::reverse(axes_);
     std::ranges::stable_sort(axes_, std::greater(),
@@ -81,6 +86,7 @@ class OrderSearch {
       within_sector.push_back(largest - Form::variable(i) - Form::number(i > axis ? 1 : 0));
     draft.sector.region = region + within_sector;
     for (const Case& whole : moves) {
+      if (draft.touched == positions_) return std::nullopt;
       const Case move = narrowed(whole, within_sector);
       for (size_t i = 0; i < max_.size(); ++i) {
         const Form excess = move.results[i] - largest - Form::number(i > axis ? 0 : 1);
@@ -104,16 +110,19 @@ class OrderSearch {
 
   // Notes such moves as there may be, and returns whether they are few enough.
   bool goes_against(const Case& move, Draft& draft, double allowed) const {
-    if (!may_hold(move.conditions)) return true;
+    if (draft.touched == positions_ || !may_hold(move.conditions)) return true;
     if (allowed <= draft.touched) return false;
     const System& sources = draft.sector.against.emplace_back(shadow_of(move.conditions));
-    auto touched = static_cast<double>(most_points(sources, max_, 64));
-    for (size_t i = 0; i < max_.size(); ++i) {
+    auto touched = ++measured_ * max_.size() > kMostMeasured
+                       ? positions_
+                       : static_cast<double>(most_points(sources, max_, 64));
+    for (size_t i = 0; i < max_.size() && touched < positions_; ++i) {
       const auto rise = range_of(move.conditions, rise_of(Form::variable(i), move));
       touched *= 1 + (rise ? static_cast<double>(std::max<i64>(0, rise->high))
                            : static_cast<double>(max_[i]));
     }
     draft.touched = std::min(positions_, draft.touched + touched);
+    if (draft.touched == positions_) draft.sector.against = {System()};  // no need to look further
     return draft.touched <= allowed;
   }
 
@@ -123,6 +132,7 @@ class OrderSearch {
     if (basis_for(further.sector.measures, axes_).moving < further.sector.measures.size())
       return std::nullopt;
     for (const Case& move : draft.tied) {
+      if (further.touched == positions_) break;
       const Form rise = rise_of(measure, move);
       if (!may_hold(move.conditions + System{rise})) continue;
       if (!goes_against(narrowed(move, {rise - Form::number(1)}), further, allowed))
@@ -138,9 +148,9 @@ class OrderSearch {
     std::vector<Form>& directions = draft.sector.directions;
     directions = basis_for(draft.sector.measures, axes_).directions;
     const auto in_front = std::span(directions).subspan(draft.sector.measures.size());
-    std::swap(directions.back(), *std::ranges::max_element(in_front, {}, [&](const Form& step) {
-                return std::min(256.0, steps_across(step, max_));
-              }));
+    std::ranges::reverse(in_front);  // so that the best for rows comes last
+    std::ranges::stable_sort(
+        in_front, {}, [&](const Form& step) { return std::min(256.0, steps_across(step, max_)); });
     if (draft.tied.empty()) return draft;
 
     std::optional<Draft> best;
@@ -170,7 +180,8 @@ class OrderSearch {
   std::span<const u64> max_;
   std::vector<size_t> axes_;  // the best for rows first
   std::vector<Form> pool_;    // of measures
-  double positions_ = 1;
+  double positions_;
+  mutable u64 measured_ = 0;
 };
 
 // Each move lowers one of these by 1 at least, if it lowers it always.
@@ -205,7 +216,7 @@ double steps_across(const Form& direction, std::span<const u64> max) {
 }
 
 Descent descent_of(const Cases& moves, const System& region, std::span<const u64> max) {
-  const OrderSearch search(max);
+  const OrderSearch search(region, max);
   std::optional<Descent> best;
   // Measuring what goes against an order is slow, so at first nothing may.
   for (double allowed : {0.0, HUGE_VAL}) {
@@ -228,6 +239,11 @@ Descent descent_of(const Cases& moves, const System& region, std::span<const u64
   if (const Sector& first = best->sectors[0]; !first.measures.empty())
     measures.push_back(first.measures[0]);
   best->longest_game = longest_game_of(moves, region, measures);
+  const auto is_plain = [](const Sector& sector) {
+    return sector.measures.size() == 1 && !sector.has_chains && sector.against.empty();
+  };
+  if (best->sectors.size() > 1 && std::ranges::all_of(best->sectors, is_plain))
+    best->longest_game = std::ranges::max(max) + 1;
   return *std::move(best);
 }
 

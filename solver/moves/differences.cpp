@@ -275,12 +275,20 @@ double Differences::try_step(const Case& move, const System& where, double size,
     const System beginning = where + System{negation(where_before[i])};
     if (where[i].constant <= where_before[i].constant || !may_hold(beginning + then)) continue;
     Options whole;
+    const double widest_before = widest;
     const bool is_dear = size > kFewOptions * length && of_gains.takes_parts;
     sum += (is_dear ? add_part(move, beginning, size, of_gains, whole) : size) / length;
+    if (growth(where[i], row) != 0) widest = widest_before;  // a row has few such positions
     part.beginnings.insert(part.beginnings.end(), whole.parts.begin(), whole.parts.end());
   }
   part.wants_whole_rows = step.is_along_row && size / length > kWorkOfWholeRows;
   if (step.is_along_row && !sector_.has_chains) sum += std::min(kWorkOfWholeRows, size / length);
+  System in_front = now + where;
+  for (const Form& measure : sector_.measures) in_front.push_back(rise_of(measure, move));
+  part.is_independent = !step.is_along_row && !(sector_.has_chains && may_hold(in_front));
+  for (const auto* others : {&part.gained.parts, &part.lost.parts, &part.beginnings}) {
+    for (const size_t other : *others) part.is_independent &= parts[other].is_independent;
+  }
   parts.push_back(std::move(part));
   return sum;
 }

@@ -68,6 +68,7 @@ struct Part {
   System across_bounds;
   bool is_along_row = false;      // then the row's lines are all that need be kept
   bool wants_whole_rows = false;  // since to begin within one would cost too much
+  bool is_independent = false;    // of all else in the row, so that it may go ahead
 };
 
 class Differences {

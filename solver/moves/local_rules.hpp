@@ -48,6 +48,7 @@ class LocalRules {
   std::vector<u64> max;
   bool leaves_out = false;
   bool has_other_moves = false;
+  double options = 0;  // roughly, of a position by all moves, if there are others
 };
 
 struct LineGame {

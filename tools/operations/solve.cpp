@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "solver/engines/graph/exploration.hpp"
+#include "solver/engines/neighbours/neighbours.hpp"
 #include "solver/engines/reference.hpp"
 #include "solver/engines/sequence/engine.hpp"
 #include "solver/moves/declaration.hpp"
@@ -117,18 +118,17 @@ std::unique_ptr<Engine> engine_for(const SolveRequest& request, const Problem& p
   return Choice(problem, task).take(name);
 }
 
-std::vector<std::string> remarks_on(const SolveRequest& request, const Tabulation& tabulation,
-                                    const Job& job) {
+std::vector<std::string> remarks_on(const SolveRequest& request, const Tabulation& tabulation) {
   std::vector<std::string> remarks;
   const Engine& engine = tabulation.engine();
   const Problem& problem = tabulation.problem();
-  if (!engine.remark().empty()) remarks.push_back(engine.remark());
-  if (request.engine.empty() && engine.name() == "unordered") {
-    if (const std::string obstacle = shape_of(problem, job.memory).obstacle; !obstacle.empty())
-      remarks.push_back(fmt::format("{}, so the options are visited one by one", obstacle));
-  }
   const moves::Declaration* declared = request.game->structure().declaration;
-  if (declared == nullptr || !request.space.total) return remarks;
+  if (declared == nullptr) return remarks;
+  std::string slowness = engine.remark();
+  if (request.engine.empty() && engine.name() == "unordered")
+    slowness = why_enumerated(problem, {problem.ending(), tabulation.columns()});
+  if (!slowness.empty()) remarks.push_back(slowness);
+  if (!request.space.total) return remarks;
   if (const auto* move = declared->first_raising(moves::sum_of(declared->coordinates()))) {
     remarks.push_back(fmt::format(
         "the move {} may raise the sum, and --total forbids it wherever that would pass {}",
@@ -167,7 +167,7 @@ SolvePlan plan(const SolveRequest& request, const Job& job) {
     }
     result.engine = tabulation.engine().name();
     remark_on_subdomains(tabulation, job);
-    remarks = remarks_on(request, tabulation, job);
+    remarks = remarks_on(request, tabulation);
     result.memory = tabulation.memory();
     result.memory_caveat = tabulation.engine().memory_caveat();
     result.disk = 2 * table_size(tabulation);  // the spool and the table, side by side
@@ -227,7 +227,7 @@ SolveResult solve(const SolveRequest& request, const Context& context) {
         });
     result.engine = tabulation.engine().name();
     remark_on_subdomains(tabulation, context.job);
-    remarks = remarks_on(request, tabulation, context.job);
+    remarks = remarks_on(request, tabulation);
     result.summary = write_table(tabulation, destination, context.job, &context.checkpoints);
     result.resumed_positions = std::max(requested.resumed, tabulation.resumed_positions());
   });

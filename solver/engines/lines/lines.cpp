@@ -288,12 +288,14 @@ double cost_of_lines(const Box& box, const LineGame& game, const Task& task) {
   // A ray is one step however long it is, but its set of Grundy values grows with it.
   double steps = 1;
   double for_sets = 0;
+  double lost_share = 0.25;  // of the positions; but a long move meets few P-positions
   for (const LineMove& move : game.moves) {
     const u64 count = move.count_from(box.max());
     bool is_ray = false;  // one more of its moves would leave the box
     for (size_t i = 0; i < box.heaps(); ++i)
       is_ray |= saturating_add(move.first[i], saturating_mul(count, move.step[i])) > box.max()[i];
     steps += is_ray && (in_row(move.first) || !in_row(move.step)) ? 1 : static_cast<double>(count);
+    if (move.guard == 0) lost_share = std::min(lost_share, 1 / static_cast<double>(count + 1));
     if (is_ray && count > 1 && task.columns.grundy && !is_one_row)
       for_sets += std::sqrt(static_cast<double>(std::min<u64>(count, 4096))) / 24;
   }
@@ -303,7 +305,7 @@ double cost_of_lines(const Box& box, const LineGame& game, const Task& task) {
 
   // In a single row, each value waits for the one before.
   const double waiting = is_one_row && task.columns != Columns{.outcome = true} ? 8 : 0;
-  const double marking = game.local_rules && game.local_rules->has_other_moves ? 1 : 0;
+  const double marking = game.local_rules ? lost_share * game.local_rules->options : 0;
   return steps * (per_value + per_row / static_cast<double>(box.max()[row] + 1)) + for_sets +
          waiting + marking;
 }

@@ -21,6 +21,7 @@ struct Cursor {
   u64 count;
   u64* cells;
   const u64* lines;
+  u64** summaries;  // at each position, once it has been there
   u64 stamp;
   u64 stamp_step;
   u64 period;
@@ -29,7 +30,6 @@ struct Cursor {
   u64 pitch;
   bool counts;
   bool is_simple;  // it gains single options, and does nothing else
-  bool is_move;
 };
 
 template <class Tally>
@@ -45,61 +45,101 @@ class Kernel {
         piece_(piece),
         job_(job) {}
 
-  // `singles` is room for one summary.
+  // The cursors go by the parts' numbers, and have a count of 0 where a part has no options.
+  // `singles` is a clear summary, and is left so.
   void solve(std::span<Cursor> cursors, u64* singles, FunctionRef<void(u64)> solve_plainly) {
-    thread_local std::vector<u64*> room;
-    room.assign(sector_.differences.parts.size() + cursors.size() + 1, nullptr);
-    current_ = room.data();
-    u64** const options = current_ + sector_.differences.parts.size();
+    cursors_ = cursors;
+    thread_local std::vector<Cursor*> in_row;
+    thread_local std::vector<const Cursor*> moves;
+    thread_local std::vector<u64*> options;
+    in_row.clear();
+    moves.clear();
+    for (Cursor& cursor : cursors) {
+      if (cursor.count > 0)
+        cursor.own->part->is_independent ? go_ahead(cursor) : in_row.push_back(&cursor);
+    }
+    for (const size_t number : sector_.differences.moves.parts) {
+      if (cursors[number].count > 0) moves.push_back(&cursors[number]);
+    }
+    options.resize(moves.size() + 1);
+    settle(in_row, moves, options.data(), singles, solve_plainly);
+  }
+
+ private:
+  // The positions do not wait for each other here, so neither do their misses in the cache.
+  void go_ahead(Cursor cursor) {
+    const Tally tally = tally_;
+    for (u64 offset = 0; offset < cursor.count; ++offset) visit(tally, cursor, offset);
+  }
+
+  void settle(std::span<Cursor* const> in_row, std::span<const Cursor* const> moves, u64** options,
+              u64* singles, FunctionRef<void(u64)> solve_plainly) {
     const Tally tally = tally_;
     Code* const codes = codes_;
     const Ending ending = plan_.task.ending;
+    const std::span places = piece_.places;
     const bool enumerates = !sector_.enumerated.empty() || !plan_.nonlinear.empty();
     const bool has_singles = enumerates || !sector_.differences.moves.few.empty();
-    for (u64 i = 0, end = piece_.places.size(); i < end; ++i) {
-      u64** last = options;
-      for (Cursor& cursor : cursors) {
-        const u64 offset = i - cursor.first;
-        if (offset >= cursor.count) {
-          current_[cursor.own->number] = nullptr;
-          continue;
-        }
-        u64* cell =
-            cursor.cells + (cursor.lines[offset] * cursor.period + cursor.residue) * cursor.pitch;
-        if (cursor.is_simple && cell[0] + cursor.period == cursor.stamp) {
-          cursor.own->gained.for_each(
-              offset, [&](Index place) { tally.add(cell + 1, codes[place], false); });
-        } else {
-          update(cursor, offset, cell);
-        }
-        cell[0] = cursor.stamp;
-        current_[cursor.own->number] = *last = cell + 1;
-        last += cursor.is_move ? 1 : 0;
-        cursor.stamp += cursor.stamp_step;
-        cursor.residue += cursor.residue_step;
-        cursor.residue -= cursor.residue >= cursor.period ? cursor.period : 0;
+    for (u64 i = 0; i < places.size(); ++i) {
+      for (Cursor* cursor : in_row) {
+        if (i - cursor->first < cursor->count) visit(tally, *cursor, i - cursor->first);
       }
-      Code& own = codes[piece_.places[i]];
+      Code& own = codes[places[i]];
       if (own != kUnsolved) continue;
+      u64** last = options;
+      for (const Cursor* cursor : moves) {
+        if (i - cursor->first < cursor->count) *last++ = cursor->summaries[i - cursor->first];
+      }
       if (has_singles) {
-        tally.clear(*last++ = singles, false);
+        *last++ = singles;
         piece_.singles.for_each(i, [&](Index place) { tally.add(singles, codes[place], false); });
       }
       const Code code =
           enumerates ? with_enumerated(i, {options, last}) : tally.settle({options, last}, ending);
+      if (has_singles) forget(i, singles, enumerates);
       if constexpr (requires { tally.holds(0); }) {
-        if (code != kUnsolved && !tally.holds(Tally::value(code))) throw Outgrown();
+        if (code >= Tally::kZero && !tally.holds(code - Tally::kZero)) throw Outgrown();
       }
       code == kUnsolved ? solve_plainly(i) : void(own = code);
     }
   }
 
- private:
-  void update(const Cursor& cursor, u64 offset, u64* cell) {
-    if (cell[0] == cursor.stamp) return;  // the piece was begun before
+  void forget(u64 offset, u64* singles, bool has_more) const {
+    if constexpr (requires { Tally::forget; }) {
+      if (!has_more)
+        return piece_.singles.for_each(offset,
+                                       [&](Index place) { Tally::forget(singles, codes_[place]); });
+    }
+    tally_.clear(singles, false);
+  }
+
+  [[gnu::always_inline]] void visit(const Tally& tally, Cursor& cursor, u64 offset) {
+    u64* cell =
+        cursor.cells + (cursor.lines[offset] * cursor.period + cursor.residue) * cursor.pitch;
+    if (cursor.is_simple && cell[0] + cursor.period == cursor.stamp) {
+      cursor.own->gained.for_each(offset,
+                                  [&](Index place) { tally.add(cell + 1, codes_[place], false); });
+    } else {
+      update(cursors_[cursor.own->number], offset, cursor.stamp, cell);
+    }
+    cell[0] = cursor.stamp;
+    cursor.summaries[offset] = cell + 1;
+    cursor.stamp += cursor.stamp_step;
+    cursor.residue += cursor.residue_step;
+    cursor.residue -= cursor.residue >= cursor.period ? cursor.period : 0;
+  }
+
+  // Of another part at the same position, or null if it has no options there.
+  const u64* summary_of(size_t other, const Cursor& cursor, u64 offset) const {
+    const u64 there = cursor.first + offset - cursors_[other].first;
+    return there < cursors_[other].count ? cursors_[other].summaries[there] : nullptr;
+  }
+
+  [[gnu::noinline]] void update(const Cursor& cursor, u64 offset, u64 stamp, u64* cell) const {
+    if (cell[0] == stamp) return;  // the piece was begun before
     const moves::Part& part = *cursor.own->part;
     u64* summary = cell + 1;
-    if (cell[0] + cursor.period == cursor.stamp) {
+    if (cell[0] + cursor.period == stamp) {
       gain(cursor, offset, summary);
       if (!cursor.counts || lose(cursor, offset, summary)) return;
     }
@@ -109,7 +149,7 @@ class Kernel {
         at < cursor.own->before.low || at > cursor.own->before.high)
       return gain(cursor, offset, summary);
     for (const size_t other : part.beginnings) {
-      if (current_[other] != nullptr) return tally_.merge(summary, current_[other]);
+      if (const u64* whole = summary_of(other, cursor, offset)) return tally_.merge(summary, whole);
     }
     moves::Assignment at;
     piece_.locate(cursor.first + offset, at);
@@ -121,7 +161,7 @@ class Kernel {
     cursor.own->gained.for_each(
         offset, [&](Index place) { tally_.add(summary, codes_[place], cursor.counts); });
     for (const size_t other : cursor.own->part->gained.parts) {
-      if (current_[other] != nullptr) tally_.merge(summary, current_[other]);
+      if (const u64* whole = summary_of(other, cursor, offset)) tally_.merge(summary, whole);
     }
   }
 
@@ -131,7 +171,7 @@ class Kernel {
         offset, [&](Index place) { is_sound &= tally_.remove(summary, codes_[place]); });
     if constexpr (requires { Tally::subtract; }) {
       for (const size_t other : cursor.own->part->lost.parts) {
-        if (current_[other] != nullptr) Tally::subtract(summary, current_[other]);
+        if (const u64* whole = summary_of(other, cursor, offset)) Tally::subtract(summary, whole);
       }
     }
     return is_sound;
@@ -160,7 +200,7 @@ class Kernel {
   Code* codes_;
   const Piece& piece_;
   const Job& job_;
-  u64** current_ = nullptr;  // each part's summary at this position, or null if it has no options
+  std::span<Cursor> cursors_;
 };
 
 template <class Tally>
@@ -216,7 +256,10 @@ class TallyEvaluator : public Evaluator {
     if (!own.continues || own.words.size() != words) own.words.assign(words, 0);
 
     thread_local std::vector<Cursor> cursors;
-    cursors.clear();
+    thread_local std::vector<u64*> summaries;
+    cursors.assign(differences.parts.size(), {});
+    summaries.resize(piece.parts().size() * piece.places.size());
+    u64** room = summaries.data();
     u64* row_cells = own.words.data();
     size_t passed = 0;
     for (const PartInPiece& in_piece : piece.parts()) {
@@ -227,21 +270,21 @@ class TallyEvaluator : public Evaluator {
       const u64 pitch = pitch_of(part, tally_);
       const i64 place_step = plan_.sectors[piece.sector].lines[in_piece.number].place_step;
       const auto period = static_cast<i64>(part.period);
-      cursors.push_back(
-          {.own = &in_piece,
-           .first = in_piece.first,
-           .count = in_piece.count,
-           .cells = cells,
-           .lines = in_piece.lines.data(),
-           .stamp = kStamped + in_piece.place,
-           .stamp_step = static_cast<u64>(place_step),
-           .period = part.period,
-           .residue = in_piece.place % part.period,
-           .residue_step = static_cast<u64>((place_step % period + period) % period),
-           .pitch = pitch,
-           .counts = !part.lost.empty(),
-           .is_simple = part.lost.empty() && part.gained.parts.empty(),
-           .is_move = std::ranges::binary_search(differences.moves.parts, in_piece.number)});
+      cursors[in_piece.number] = {
+          .own = &in_piece,
+          .first = in_piece.first,
+          .count = in_piece.count,
+          .cells = cells,
+          .lines = in_piece.lines.data(),
+          .summaries = std::exchange(room, room + in_piece.count),
+          .stamp = kStamped + in_piece.place,
+          .stamp_step = static_cast<u64>(place_step),
+          .period = part.period,
+          .residue = in_piece.place % part.period,
+          .residue_step = static_cast<u64>((place_step % period + period) % period),
+          .pitch = pitch,
+          .counts = !part.lost.empty(),
+          .is_simple = part.lost.empty() && part.gained.parts.empty()};
     }
     Kernel<Tally>(plan_, tally_, codes_.data(), piece, job)
         .solve(cursors, &own.words[words - tally_.words(false)], solve_plainly);
@@ -257,7 +300,9 @@ class TallyEvaluator : public Evaluator {
       if (value.grundy != kMissing && !tally_.holds(value.grundy)) throw Outgrown();
     }
   }
-  void set(Index place, const Value& value) override { codes_[place] = Tally::code_of(value); }
+  void set(Index place, const Value& value, u32 small_options) override {
+    codes_[place] = Tally::code_of(value, small_options);
+  }
 
   void read(Column column, Index first, u64 count, Values& out) const override {
     const auto fill = [&]<class T>(T* values, T absent, const auto& decode) {

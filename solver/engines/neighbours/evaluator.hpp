@@ -10,6 +10,9 @@ namespace retronim::neighbours {
 // same positions can be solved again.
 struct Outgrown {};
 
+// An infinite Grundy value is kept with a bit for each value below this that its options have.
+inline constexpr u32 kSmallValues = 5;
+
 // What one thread keeps for an evaluator.
 struct RowSummaries {
   std::vector<u64> words;
@@ -36,7 +39,7 @@ class Evaluator {
   virtual bool is_solved(Index place) const = 0;
   virtual void get(Index place, Value& value) const = 0;
   virtual void check_room(const Value& value) const = 0;
-  virtual void set(Index place, const Value& value) = 0;
+  virtual void set(Index place, const Value& value, u32 small_options) = 0;
 
   // Its own column, or outcomes, of the positions of the box.
   virtual void read(Column column, Index first, u64 count, Values& out) const = 0;

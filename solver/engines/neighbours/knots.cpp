@@ -10,11 +10,11 @@ namespace {
 struct Known {
   bool has_option = false;
   bool has_draw = false;
+  bool has_infinite = false;
   u32 quickest_win = kMissing;
   u32 slowest_loss = 0;
   std::vector<Index> winning;
   std::vector<bool> values;
-  std::vector<Point> infinite;
 
   bool has(u32 value) const { return value < values.size() && values[value]; }
   void add(u32 value) {
@@ -40,9 +40,10 @@ class Knot {
       Member& member = members_[ready.back()];
       ready.pop_back();
       if (members_.size() > 1) member.known = look_from(member.position);
-      member.value = value_from(std::exchange(member.known, {}));
+      member.value = value_from(member);
       check_room(member);
       store(member);
+      member.known = {};
       for (const u32 parent : member.parents) {
         if (--members_[parent].open == 0) ready.push_back(parent);
       }
@@ -97,8 +98,8 @@ class Knot {
         known.winning.push_back(place);
       }
       if (!plan_.task.columns.grundy) return;
-      value.grundy == kMissing ? known.infinite.push_back(point_at(option))
-                               : known.add(value.grundy);
+      known.has_infinite |= value.grundy == kMissing;
+      if (value.grundy != kMissing) known.add(value.grundy);
     });
     return known;
   }
@@ -121,20 +122,29 @@ class Knot {
   }
 
   // In Smith's theory the mex stands only if each infinite option has an option with that value.
-  bool allows(const Known& known, u32 mex) const {
-    return std::ranges::all_of(known.infinite, [&](const Point& option) {
+  bool allows(const Member& member, u32 mex) const {
+    const auto is_harmless = [&](const i64* option) {
+      const Value value = value_at(plan_.layout.place_of(option));
+      // One that is not solved yet reads as no position.
+      if (value.grundy != kMissing || value.outcome == Outcome::NotAPosition) return true;
       bool found = false;
-      plan_.options(option.data(), job_, [&](const i64* further) {
+      plan_.options(option, job_, [&](const i64* further) {
         found = found || value_at(plan_.layout.place_of(further)).grundy == mex;
       });
       return found;
-    });
+    };
+    bool all = true;
+    if (member.known.has_infinite)
+      plan_.options(member.position.data(), job_,
+                    [&](const i64* option) { all = all && is_harmless(option); });
+    return all;
   }
 
-  Value value_from(Known known) const {
+  Value value_from(Member& member) const {
+    Known& known = member.known;
     const Ending ending = plan_.task.ending;
     if (!known.has_option) return {ending.outcome(), ending.grundy(), 0};
-    const u32 grundy = allows(known, known.mex()) ? known.mex() : kMissing;
+    const u32 grundy = allows(member, known.mex()) ? known.mex() : kMissing;
     std::ranges::sort(known.winning);
     const u64 wins = known.winning.size() - std::ranges::unique(known.winning).size();
     if (wins > ending.blocks().value_or(0)) return {Outcome::N, grundy, known.quickest_win + 1};
@@ -145,7 +155,11 @@ class Knot {
     for (const auto& evaluator : evaluators_) evaluator->check_room(member.value);
   }
   void store(const Member& member) const {
-    for (const auto& evaluator : evaluators_) evaluator->set(member.place, member.value);
+    u32 small_options = 0;
+    for (u32 value = 0; value < kSmallValues; ++value)
+      small_options |= u32{member.known.has(value)} << value;
+    for (const auto& evaluator : evaluators_)
+      evaluator->set(member.place, member.value, small_options);
   }
 
   void solve_cycles() {
@@ -162,8 +176,7 @@ class Knot {
 
     for (const u32 i : rest) {
       const Known& known = members_[i].known = look_from(members_[i].position);
-      spend(known.values.size() / 8 + 16 * known.winning.size() +
-            2 * sizeof(Point) * known.infinite.size());
+      spend(known.values.size() / 8 + 16 * known.winning.size());
     }
     find_outcomes(rest);
     if (plan_.task.columns.grundy) find_smith_values(rest);
@@ -205,7 +218,7 @@ class Knot {
     for (u32 value = 0; !waiting.empty(); ++value) {
       std::vector<u32> hopeful;
       for (const u32 i : waiting) {
-        if (!members_[i].known.has(value) && allows(members_[i].known, value)) hopeful.push_back(i);
+        if (!members_[i].known.has(value) && allows(members_[i], value)) hopeful.push_back(i);
       }
       const auto is_harmless = [&](u32 option) {
         return members_[option].value.grundy != kMissing || members_[option].known.has(value);

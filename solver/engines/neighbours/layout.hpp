@@ -30,9 +30,7 @@ class Layout {
 
   // Of a position that meets the bounds.
   Index place_of(const i64* position) const {
-    i64 place = position[0];
-    for (size_t i = 0; i < tables_.size(); ++i)
-      place = tables_[i][static_cast<u64>(place)] + position[i + 1];
+    i64 place = descend(position, tables_.size());
     for (size_t i = tables_.size() + 1; i < extents_.size(); ++i)
       place = place * extents_[i] + position[i];
     return static_cast<Index>(place);
@@ -48,12 +46,13 @@ class Layout {
       for (Index place = place_of(position.data()); count > 0;
            --count, place += static_cast<u64>(stride))
         visit(place);
-    } else if (depth == 1) {
-      const i64* starts = tables_[0].data();
-      const i64 tail = static_cast<i64>(tail_);
-      i64 rest = static_cast<i64>(place_of(position.data())) - starts[position[0]] * tail;
-      for (i64 a = position[0]; count > 0; --count, a += step[0], rest += stride)
-        visit(static_cast<Index>(starts[a] * tail + rest));
+    } else if (std::all_of(step, step + depth - 1, std::logical_not())) {
+      const i64* starts = tables_.back().data();
+      const auto tail = static_cast<i64>(tail_);
+      i64 entry = descend(position.data(), depth - 1);
+      i64 rest = static_cast<i64>(place_of(position.data())) - starts[entry] * tail;
+      for (const i64 by = step[depth - 1]; count > 0; --count, entry += by, rest += stride)
+        visit(static_cast<Index>(starts[entry] * tail + rest));
     } else {
       for (; count > 0; --count) {
         visit(place_of(position.data()));
@@ -67,6 +66,14 @@ class Layout {
   void for_each_run(Index first, Index end, RunSink visit) const;
 
  private:
+  // The position's entry in the table at that depth.
+  i64 descend(const i64* position, size_t depth) const {
+    i64 entry = position[0];
+    for (size_t i = 0; i < depth; ++i)
+      entry = tables_[i][static_cast<u64>(entry)] + position[i + 1];
+    return entry;
+  }
+
   void add_starts(size_t axis, moves::Assignment& prefix, i64& places, const Job& job);
   void visit_runs(size_t axis, Index base, moves::Assignment& prefix, Index first, Index end,
                   RunSink visit) const;

@@ -10,6 +10,7 @@ namespace neighbours {
 namespace {
 
 // Work is counted in single options, as the plan does.
+constexpr double kSecondsToPlanACase = 3e-4;
 constexpr double kNanosecondsOfWork = 2.5;
 constexpr double kWorkOfPosition = 4;
 constexpr double kWorkOfBatch = 1 << 21;  // for each thread
@@ -132,7 +133,7 @@ class NeighboursEngine : public Engine {
     const Value value{status == PositionStatus::Absent ? Outcome::NotAPosition : ending.outcome(),
                       ending.grundy(), 0};
     for (const auto& evaluator : evaluators_) {
-      for (u64 i = 0; i < count; ++i) evaluator->set(place + i, value);
+      for (u64 i = 0; i < count; ++i) evaluator->set(place + i, value, 0);
     }
   }
 
@@ -275,12 +276,16 @@ Offers offer_neighbours_on(const Position& max, const Problem& problem, const Sh
   };
   const double mex = task.columns.grundy ? 4 : 0;
 
-  // Planning takes some milliseconds, which a job that a quicker engine will do should not pay.
-  if (shape.faces || (shape.lines && shape.obstacle.empty())) {
-    const auto cases = static_cast<double>(game.structure().declaration->cases().size());
-    const double nanoseconds =
-        kNanosecondsOfWork * (kWorkOfPosition + mex + (shape.faces ? 8 : 4) * cases);
-    return Offer{0.002 * cases + seconds_on(Box(max), nanoseconds), make};
+  const double options = mean_options(problem, shape);
+
+  // A job that is tiny, or that has a quicker engine, should not pay for a plan.
+  const auto cases = static_cast<double>(game.structure().declaration->cases().size());
+  const double planning = kSecondsToPlanACase * cases;
+  const Box box(max);
+  if (shape.faces || (shape.lines && shape.obstacle.empty()) ||
+      seconds_on(*problem.space, 50 + 8 * options) < planning) {
+    const double work = kWorkOfPosition + mex + (shape.faces ? 8 : 4) * cases;
+    return Offer{planning + seconds_on(box, kNanosecondsOfWork * work), make};
   }
   const auto plan = make_plan();
   if (!plan) return kTooLarge;
@@ -288,7 +293,6 @@ Offers offer_neighbours_on(const Position& max, const Problem& problem, const Sh
   const double work = kWorkOfPosition + mex + plan->work * (1 + in_rows / 16) + in_rows;
 
   // What is enumerated costs a little more than in the engine that enumerates all.
-  const double options = mean_options(problem, shape);
   const double share =
       plan->enumerated_work / (plan->enumerated_work + plan->summarised_options + 1);
   const double each = kNanosecondsOfWork * work + (share > 0 ? 50 : 0) + 9 * share * options;
@@ -301,6 +305,21 @@ Offers offer_neighbours(const Problem& problem, const Shape& shape, const Task& 
   const Box* box = problem.space->as<Box>();
   return box != nullptr ? offer_neighbours_on(box->max(), problem, shape, task)
                         : "it needs a whole box";
+}
+
+std::string why_enumerated(const Problem& problem, const Task& task) {
+  const Space& space = *problem.space;
+  std::string cause = problem.game->structure().declaration->obstacle();
+  if (cause.empty() && space.size() >= 1U << 12) {
+    try {
+      if (const Box* box = space.as<Box>())
+        return neighbours::Plan(*problem.game, box->max(), task).remark;
+    } catch (const moves::TooLarge&) {
+      // Then what keeps the lines away will do.
+    }
+    cause = shape_of(problem, kHuge).obstacle;
+  }
+  return cause.empty() ? "" : cause + ", so the options are visited one by one";
 }
 
 }  // namespace retronim

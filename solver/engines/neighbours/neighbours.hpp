@@ -24,4 +24,8 @@ Offers offer_neighbours_on(const Position& max, const Problem& problem, const Sh
 
 Offers offer_neighbours(const Problem& problem, const Shape& shape, const Task& task);
 
+// For declared moves that the unordered engine has taken: a remark on the move that is to blame. It
+// is empty if the job is merely small.
+std::string why_enumerated(const Problem& problem, const Task& task);
+
 }  // namespace retronim

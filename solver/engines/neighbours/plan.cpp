@@ -11,6 +11,8 @@ using moves::Case;
 using moves::Form;
 using moves::System;
 
+constexpr size_t kMostQuoted = 3;  // of the moves, in a remark
+
 System position_forms(size_t heaps) {
   System forms;
   for (size_t i = 0; i < heaps; ++i) forms.push_back(Form::variable(i));
@@ -83,6 +85,7 @@ Plan::Plan(const Game& played, const Position& max, const Task& asked)
   });
   descent = moves::descent_of(from_region, region, box.max());
   for (const moves::Sector& sector : descent.sectors) add_sector(sector, all);
+  note_disorder(all);
   for (double* sum : {&work, &enumerated_work, &summarised_options})
     *sum /= static_cast<double>(sectors.size());
 }
@@ -98,7 +101,7 @@ void Plan::add_sector(const moves::Sector& sector, const std::vector<Move>& all)
     const double size = plan.differences.size_of(move);
     const double mean = size * plan.differences.share_of(move) / 2;
     if (const language::Obstacle* obstacle = statement->obstacle()) {
-      note_enumerated(*statement, size, obstacle->cause);
+      note_enumerated(*statement, obstacle->cause);
       enumerated_work += moves::kCostOfTesting * mean;
       continue;
     }
@@ -109,9 +112,8 @@ void Plan::add_sector(const moves::Sector& sector, const std::vector<Move>& all)
     for (const Case& piece : pieces.value_or(std::vector{move})) {
       if (pieces && plan.differences.add(piece)) continue;
       plan.enumerated.push_back(moves::loops_over(piece));
-      note_enumerated(*statement, size,
-                      pieces ? "they differ too much from those of any neighbour"
-                             : "blocking must not count one twice");
+      note_enumerated(*statement, pieces ? "they differ too much from those of any neighbour"
+                                         : "blocking must not count one twice");
       enumerated_work += mean;
       summarised_options = std::max(0.0, summarised_options - mean);
     }
@@ -124,10 +126,32 @@ void Plan::add_sector(const moves::Sector& sector, const std::vector<Move>& all)
   sectors.push_back(std::move(plan));
 }
 
-void Plan::note_enumerated(const moves::Statement& move, double options, std::string_view why) {
-  if (!remark.empty() || options < 16) return;
-  remark = fmt::format("the options of the move {} are visited one by one, since {}",
-                       quote(move.text()), why);
+void Plan::note_enumerated(const moves::Statement& move, std::string_view why) {
+  if (std::ranges::count(noted_, &move) > 0) return;
+  noted_.push_back(&move);
+  if (noted_.size() == 1) {
+    remark = fmt::format("the options of the move {} are visited one by one, since {}",
+                         quote(move.text()), why);
+  } else if (noted_.size() <= kMostQuoted + 1) {
+    remark += "; so are those of " + (noted_.size() <= kMostQuoted ? quote(move.text()) : "others");
+  }
+}
+
+void Plan::note_disorder(const std::vector<Move>& all) {
+  if (descent.touched < static_cast<double>(layout.size()) / 64) return;
+  const auto raising = [&](const Form& measure, i64 least) {
+    return std::ranges::find_if(all, [&](const Move& move) {
+      return moves::may_hold(move.kept.conditions + region +
+                             System{moves::rise_of(measure, move.kept) - Form::number(least)});
+    });
+  };
+  const Form sum = moves::sum_of(box.heaps());
+  const auto move = raising(sum, 1) != all.end() ? raising(sum, 1) : raising(sum, 0);
+  if (move == all.end()) return;
+  remark = fmt::format(
+      "no order was found in which the move {} goes down with the others, so options are visited "
+      "one by one",
+      quote(move->statement->text()));
 }
 
 void Plan::nonlinear_options(const i64* position, OptionSink visit) const {

@@ -85,7 +85,7 @@ struct Plan {
 
   std::vector<const moves::Statement*> nonlinear;
   bool nonlinear_may_leave = false;  // the box
-  std::string remark;                // on the first move that is enumerated, if it has many options
+  std::string remark;                // on the moves that make it slow
 
   // At a position, in single options: the work for the moves that are summarised, and for the
   // others.
@@ -101,8 +101,10 @@ struct Plan {
   };
 
   void add_sector(const moves::Sector& sector, const std::vector<Move>& all);
-  void note_enumerated(const moves::Statement& move, double options, std::string_view why);
+  void note_enumerated(const moves::Statement& move, std::string_view why);
+  void note_disorder(const std::vector<Move>& all);
 
+  std::vector<const moves::Statement*> noted_;
   std::vector<moves::Loops> linear_;
   std::vector<moves::Loops> leaving_;  // over the position too; the results are it and the target
 };

@@ -4,9 +4,7 @@
 // lose options again. remove() returns false if the summary must then be made afresh.
 #pragma once
 
-#include <cstring>
-
-#include "solver/values/definition.hpp"
+#include "solver/engines/neighbours/evaluator.hpp"
 
 namespace retronim::neighbours {
 
@@ -21,7 +19,7 @@ struct OutcomeTally {
   using Code = u8;
   enum : Code { kN = 2, kP, kDraw };
 
-  static Code code_of(const Value& value) {
+  static Code code_of(const Value& value, u32 /*small_options*/) {
     return std::array<Code, 4>{kN, kP, kDraw, kAbsent}[static_cast<size_t>(value.outcome)];
   }
   static Outcome outcome(Code code) {
@@ -65,7 +63,7 @@ struct RemotenessTally {
   static constexpr Code kN = 2;
   static constexpr Code kDraw = (Code{1} << 31) - 1;
 
-  static Code code_of(const Value& value) {
+  static Code code_of(const Value& value, u32 /*small_options*/) {
     return std::array<Code, 4>{kN + value.remoteness, ~value.remoteness, kDraw,
                                kAbsent}[static_cast<size_t>(value.outcome)];
   }
@@ -95,15 +93,17 @@ struct RemotenessTally {
   }
 };
 
-// A summary has a bit for each code, and knows how many words of those are full:
+// A summary has a bit for each code:
 //
 //   | full | codes 0..63, which are no values | values 0..63 | 64..127 | .. | a count for each code
 //   |
+//
+// It knows how many words of values are full at the start. When one of those loses a value, it also
+// remembers how far they went, since that value is likely to be the next mex, and to come back.
 template <class Unsigned>
 struct GrundyTally {
   using Code = Unsigned;
-  static constexpr Code kInfiniteN = 2;
-  static constexpr Code kInfiniteDraw = 3;
+  static constexpr Code kInfinite = 32;  // plus a bit for each small value that it has as an option
   static constexpr Code kZero = 64;
   static constexpr u64 kBlock = 4;  // words that are searched together
 
@@ -112,14 +112,14 @@ struct GrundyTally {
   // The last bit stays clear, so that every search ends.
   bool holds(u64 grundy) const { return grundy + 1 < 64 * value_words; }
 
-  static Code code_of(const Value& value) {
+  static Code code_of(const Value& value, u32 small_options) {
     if (value.outcome == Outcome::NotAPosition) return kAbsent;
-    if (value.grundy != kMissing) return static_cast<Code>(kZero + value.grundy);
-    return value.outcome == Outcome::N ? kInfiniteN : kInfiniteDraw;
+    return static_cast<Code>(value.grundy != kMissing ? kZero + value.grundy
+                                                      : kInfinite + small_options);
   }
   static Outcome outcome(Code code) {
     if (code <= kAbsent) return Outcome::NotAPosition;
-    return code == kZero ? Outcome::P : code == kInfiniteDraw ? Outcome::Draw : Outcome::N;
+    return code == kZero ? Outcome::P : code < kZero && code % 2 == 0 ? Outcome::Draw : Outcome::N;
   }
   static u32 value(Code code) { return code < kZero ? kMissing : static_cast<u32>(code - kZero); }
 
@@ -131,22 +131,30 @@ struct GrundyTally {
     }
     std::fill_n(summary, 2 + value_words, 0);
   }
-  void add(u64* summary, Code code, bool counts) const {
+  [[gnu::always_inline]] void add(u64* summary, Code code, bool counts) const {
     if (counts) ++counts_of(summary)[code];
     if ((summary[1 + code / 64] |= u64{1} << code % 64) == kAllBits) pass_full(summary);
   }
   bool remove(u64* summary, Code code) const {
     if (--counts_of(summary)[code] > 0) return true;
     summary[1 + code / 64] &= ~(u64{1} << code % 64);
-    if (code >= kZero) summary[0] = std::min<u64>(summary[0], code / 64 - 1U);
+    Full& full = full_of(summary);
+    if (const u32 word = code / 64 - 1U; word < full.words) {
+      full = {word, full.words};
+    } else if (word > full.words) {
+      full.but_one = std::min(full.but_one, word);
+    }
     return true;
   }
   void merge(u64* __restrict summary, const u64* __restrict other) const {
     summary[1] |= other[1];
-    for (u64 word = 2 + summary[0], end = 2 + value_words; word < end; ++word)
+    for (u64 word = 2 + full_of(summary).words, end = 2 + value_words; word < end; ++word)
       summary[word] |= other[word];
     pass_full(summary);
   }
+
+  // Quicker than clear() for a summary of few options, if it is called for each.
+  static void forget(u64* summary, Code code) { summary[0] = summary[1 + code / 64] = 0; }
 
   // Into a summary of a tally with more words.
   void copy(const u64* summary, const GrundyTally& wider, u64* to, bool counts) const {
@@ -155,38 +163,60 @@ struct GrundyTally {
       std::copy_n(summary + 2 + value_words, 32 * (1 + value_words), to + 2 + wider.value_words);
   }
 
-  // It is kUnsolved if some option is infinite, since the mex then is not the whole story.
-  Code settle(Summaries options, Ending ending) const {
+  [[gnu::always_inline]] Code settle(Summaries options, Ending ending) const {
     u64 word = 0;
     u64 others = 0;
-    for (const u64* summary : options) {
-      word = std::max(word, summary[0]);
+    for (u64* summary : options) {
+      word = std::max<u64>(word, full_of(summary).words);
       others |= summary[1];
     }
-    if (others >> kInfiniteN != 0) return kUnsolved;
     for (word = word / kBlock * kBlock;; word += kBlock) {
-      std::array<u64, kBlock> seen{};
+      Pair low = {};
+      Pair high = {};
       for (const u64* summary : options) {
-        for (u64 i = 0; i < kBlock; ++i) seen[i] |= summary[2 + word + i];
+        low |= *reinterpret_cast<const Pair*>(summary + 2 + word);
+        high |= *reinterpret_cast<const Pair*>(summary + 4 + word);
       }
-      if ((seen[0] & seen[1] & seen[2] & seen[3]) == kAllBits) continue;
+      if (const Pair both = low & high; (both[0] & both[1]) == kAllBits) continue;
+      const std::array<u64, kBlock> seen = {low[0], low[1], high[0], high[1]};
       u64 i = seen[0] == kAllBits ? 1 : 0;
       i += (seen[0] & seen[1]) == kAllBits ? 1U : 0U;
       i += (seen[0] & seen[1] & seen[2]) == kAllBits ? 1U : 0U;
       const u64 mex = 64 * (word + i) + lowest_bit_index(~seen[i]);
+      if (others >> kInfinite != 0) return beside_infinite(mex, others >> kInfinite, seen[0]);
       return static_cast<Code>(kZero +
                                (mex == 0 && ending.is_won() && are_empty(options) ? 1 : mex));
     }
   }
 
  private:
+  using Pair [[gnu::vector_size(16), gnu::aligned(8)]] = u64;
+
+  struct Full {
+    u32 words;
+    u32 but_one;
+  };
+
+  static Full& full_of(u64* summary) { return *reinterpret_cast<Full*>(summary); }
   u32* counts_of(u64* summary) const { return reinterpret_cast<u32*>(summary + 2 + value_words); }
 
-  static void pass_full(u64* summary) {
-    while (summary[2 + summary[0]] == kAllBits) ++summary[0];
+  // The mex stands only if each infinite option has an option with that value. Their codes tell for
+  // a small one, and otherwise this is kUnsolved.
+  static Code beside_infinite(u64 mex, u64 infinite, u64 seen) {
+    if (mex >= kSmallValues) return kUnsolved;
+    for (; infinite != 0; infinite &= infinite - 1) {
+      if ((lowest_bit_index(infinite) >> mex & 1) == 0)
+        return static_cast<Code>(kInfinite + (seen & low_bits(kSmallValues)));
+    }
+    return static_cast<Code>(kZero + mex);
   }
 
-  bool are_empty(Summaries options) const {
+  static void pass_full(u64* summary) {
+    Full& full = full_of(summary);
+    while (summary[2 + full.words] == kAllBits) full.words = std::max(full.words + 1, full.but_one);
+  }
+
+  [[gnu::noinline]] bool are_empty(Summaries options) const {
     return std::ranges::all_of(options, [&](const u64* summary) {
       return std::all_of(summary + 2, summary + 2 + value_words, std::logical_not());
     });
