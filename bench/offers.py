@@ -18,6 +18,7 @@ CLOSE = 1.5
 LONGEST = 30.0  # processor seconds, for any one run
 
 MOORE = "bench/declared_moore.lua"
+PAPERS = "bench/papers.lua"
 JOBS = f"""
 nim --heaps 3 --max 319
 nim --heaps 3 --max 1499 --values outcome
@@ -102,7 +103,12 @@ docs/examples/pass.lua --max 500,500,500,1 --values outcome
 docs/examples/chomp3.lua --max 400 --values outcome
 docs/examples/maharaja.lua --max 2500 --sorted
 docs/examples/welter.lua --max 200 --sorted
-docs/examples/fibonacci.lua --max 500
+docs/examples/fibonacci.lua --max 2000
+docs/examples/chomp3.lua --max 150
+{PAPERS} --set game=parity --max 1500 --values outcome
+{PAPERS} --set game=halve --max 4000 --values outcome
+{PAPERS} --set game=splythoff --max 1000 --sorted
+{PAPERS} --set game=triangular --total 1000 --block 2
 docs/examples/euclid.lua --max 1500 --misere
 docs/examples/shared_bag.lua --max 30 --set total=30
 docs/examples/chomp.lua --from 8,8,8,8,8,8,8,8

@@ -8,6 +8,7 @@ namespace retronim {
 namespace {
 
 constexpr u64 kMostReached = u64{1} << 24;
+constexpr u64 kMostMoves = u64{1} << 32;
 constexpr u64 kLargestEntry = (u64{1} << 53) - 1;
 
 }  // namespace
@@ -42,18 +43,21 @@ class ReachedPositions::Moves : public Graph {
 ReachedPositions::ReachedPositions(const Game& game, const Position& from, const Job& job)
     : unbounded{.max = {kLargestEntry}}, game_(game) {
   const auto refuse = [&](std::string_view what) {
-    throw UsageError("{} is too large to analyze: play from it reaches {}, and may never end",
+    throw UsageError("{} is too large to analyze: play from it reaches {}",
                      quote(format_position(from)), what);
   };
   std::string room;
   std::vector<u32> waiting = {found_.add(ListSet::key_of(from, room))};
   Position position;
+  u64 moves = 0;
   const auto add = [&](PositionView option) {
+    ++moves;
     const u64 known = found_.size();
     if (found_.add(ListSet::key_of(option, room)) < known) return;
     if (!game.includes(option)) reject_move(game, position, option);
     waiting.push_back(static_cast<u32>(known));
-    if (known == kMostReached) refuse(fmt::format("over {} positions", format_count(known)));
+    if (known == kMostReached)
+      refuse(fmt::format("over {} positions, and may never end", format_count(known)));
     if (known % 4096 == 0) job.reserve(with_program(memory() + 8 * waiting.size()), "the search");
   };
   try {
@@ -62,9 +66,11 @@ ReachedPositions::ReachedPositions(const Game& game, const Position& from, const
       found_.read(waiting.back(), position);
       waiting.pop_back();
       game.options(unbounded, position, add);
+      if (u128{moves} * found_.size() / (found_.size() - waiting.size()) > kMostMoves)
+        refuse("so many positions that they seem to have over 2^32 moves");
     }
   } catch (const moves::LeavesSpace&) {
-    refuse("an entry of 2^53");
+    refuse("an entry of 2^53, and may never end");
   }
   numbers = std::make_shared<Box>(Position{found_.size() - 1});
 }

@@ -13,7 +13,6 @@ namespace {
 constexpr double kWorkOfPart = 2;
 constexpr double kWorkOfWholeRows = 16;  // that threads cannot share
 constexpr double kFewOptions = 4;        // are never worth a part
-constexpr double kManyOptions = 64;      // are too many to take singly without a word
 
 constexpr i64 kNarrowBand = 16;
 constexpr u64 kSamples = 24;
@@ -164,19 +163,19 @@ double Differences::share_of(const Case& move) const {
   return static_cast<double>(count + 1) / (kSamples + 1);
 }
 
-bool Differences::add(const Case& move) {
+std::optional<double> Differences::add(const Case& move) {
   const auto before = std::array{std::ssize(moves.few), std::ssize(moves.parts), std::ssize(parts)};
   const double widest_before = widest;
   const double more = add(move, sector_.region, {}, moves);
   if (more < kManyOptions || more < size_of(move) / 8) {
     work += more * share_of(move);
-    return true;
+    return more;
   }
   moves.few.erase(moves.few.begin() + before[0], moves.few.end());
   moves.parts.erase(moves.parts.begin() + before[1], moves.parts.end());
   parts.erase(parts.begin() + before[2], parts.end());
   widest = widest_before;
-  return false;
+  return std::nullopt;
 }
 
 // It returns the work. The options are needed only at the positions `where`.

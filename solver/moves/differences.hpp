@@ -71,15 +71,17 @@ struct Part {
   bool is_independent = false;    // of all else in the row, so that it may go ahead
 };
 
+inline constexpr double kManyOptions = 64;  // to take singly at each position
+
 class Differences {
  public:
   // Any summary can lose single options. With `subtracts` it can lose a whole part, and gain one
   // beside a loss. The sector and the bounds must outlive this, all of which may throw TooLarge.
   Differences(const Sector& sector, std::span<const u64> max, bool subtracts);
 
-  // Adds a case whose conditions keep its target in the region. Returns false, and adds nothing, if
-  // its options are many and have no such description.
-  bool add(const Case& move);
+  // Adds a case whose conditions keep its target in the region. Returns its work at a position.
+  // Or it adds nothing, if the options are many and have no such description.
+  std::optional<double> add(const Case& move);
 
   // Roughly how many options a case has where it has any, and at what share of the positions.
   double size_of(const Case& move) const;

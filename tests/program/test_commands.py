@@ -153,10 +153,10 @@ def test_a_rule_on_one_heap_takes_every_offer():
 
 def test_a_remark_quotes_the_move_that_keeps_faster_engines_away():
     Path("r.lua").write_text('return { coordinates = { "a", "b" }, '
-                             'moves = { "a - 1, b", "x, x for x if x < a and x < b" } }')
+                             'moves = { "a - 1, b", "x, x for x if x < a and x * x < b" } }')
     for line in ("solve r.lua --max 9", "solve r.lua --max 9 --dry-run"):
         [remark] = run(line).stderr.splitlines()
-        assert "x, x for x if x < a and x < b" in remark
+        assert "x, x for x if x < a and x * x < b" in remark
     assert run("solve r.lua --max 9 --engine unordered").stderr == ""
 
 

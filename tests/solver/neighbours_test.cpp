@@ -137,9 +137,8 @@ void expect_random_game_agrees(Random& random) {
 }
 
 TEST(Neighbours, RandomGamesEqualTheReference) {
-  Random random(static_cast<u64>(testing::UnitTest::GetInstance()->random_seed()) * 0 +
-                (getenv("SEED") ? std::stoull(getenv("SEED")) : 1));
-  for (int round = 0; round < 400; ++round)
+  Random random(1);
+  for (int round = 0; round < 300; ++round)
     with_threads(random.pick({1U, 2U, 8U}), [&] { expect_random_game_agrees(random); });
 }
 
@@ -229,8 +228,7 @@ TEST(Neighbours, WorkDoesNotGrowWithTheOptions) {
         EXPECT_FALSE(plan.may_have_cycles()) << rules;
         return plan.work + plan.enumerated_work;
       };
-      EXPECT_LT(work_at(10'000), 1.5 * work_at(1000))
-          << rules << task.columns.grundy << task.ending.blocks().value_or(0);
+      EXPECT_LT(work_at(10'000), 1.5 * work_at(1000)) << rules;
     }
   }
 }

@@ -1,6 +1,7 @@
 #include "tools/operations/line_period.hpp"
 
 #include "solver/games/full_name.hpp"
+#include "solver/moves/declaration.hpp"
 #include "solver/study/solved_table.hpp"
 #include "solver/study/table_line.hpp"
 #include "solver/support/errors.hpp"
@@ -35,7 +36,12 @@ std::shared_ptr<const Table> solve_for(const LinePeriodRequest& request, const J
   const bool outcomes = request.of == Column::Outcome;
   const Problem problem{game, game->space(space), play};
   check_convention(problem, job);
-  return std::make_shared<SolvedTable>(problem, Columns{true, !outcomes}, job);
+  try {
+    return std::make_shared<SolvedTable>(problem, Columns{true, !outcomes}, job);
+  } catch (const moves::LeavesSpace& error) {
+    throw UsageError("{}; make a table with `retronim solve --total T`, and take its line",
+                     error.fact);
+  }
 }
 
 Sequence sequence_of(const Table& table, Column column, const Job& job) {

@@ -58,8 +58,12 @@ Query::Query(const Solution& solution, Job job) : job_(std::move(job)) {
 // Why the table can answer the position neither as its own nor as a sum of its heaps, or "".
 std::string Query::table_objection(PositionView position) {
   const Problem& problem = table_->problem();
-  if (index_in(problem, position))
-    return problem.game->includes(position) ? "" : "the rule file's `valid` rejects it";
+  if (index_in(problem, position)) {
+    if (problem.game->includes(position)) return "";
+    const u64 total = table_->space().request().total.value_or(kHuge);
+    return total_of(position) > total ? fmt::format("its sum is above --total {}", total)
+                                      : "the rule file's `valid` rejects it";
+  }
   std::string objection = table_->space().objection(position);
   const HeapRules* rules = problem.game->heap_rules();
   if (rules == nullptr || problem.blocks || !subject_.is_one_heap) return objection;

@@ -253,6 +253,17 @@ class NeighboursEngine : public Engine {
   Worker alone_;
 };
 
+// Roughly, and at least.
+u64 count_positions(const moves::Declaration& declaration, const Position& max) {
+  try {
+    if (const moves::System hull = declaration.statuses().hull(); !hull.empty())
+      return std::min(Box(max).size(), moves::most_points(hull, max, 1U << 10));
+  } catch (const moves::TooLarge&) {
+    // Then the box will do.
+  }
+  return Box(max).size();
+}
+
 }  // namespace
 }  // namespace neighbours
 
@@ -281,11 +292,12 @@ Offers offer_neighbours_on(const Position& max, const Problem& problem, const Sh
   // A job that is tiny, or that has a quicker engine, should not pay for a plan.
   const auto cases = static_cast<double>(game.structure().declaration->cases().size());
   const double planning = kSecondsToPlanACase * cases;
-  const Box box(max);
   if (shape.faces || (shape.lines && shape.obstacle.empty()) ||
       seconds_on(*problem.space, 50 + 8 * options) < planning) {
     const double work = kWorkOfPosition + mex + (shape.faces ? 8 : 4) * cases;
-    return Offer{planning + seconds_on(box, kNanosecondsOfWork * work), make};
+    const double positions =
+        static_cast<double>(count_positions(*game.structure().declaration, max));
+    return Offer{planning + 1e-9 * kNanosecondsOfWork * work * positions, make};
   }
   const auto plan = make_plan();
   if (!plan) return kTooLarge;

@@ -110,7 +110,13 @@ void Plan::add_sector(const moves::Sector& sector, const std::vector<Move>& all)
     summarised_options += mean;
     if (pieces && task.ending.blocks() > 0) counted.push_back(move);
     for (const Case& piece : pieces.value_or(std::vector{move})) {
-      if (pieces && plan.differences.add(piece)) continue;
+      const std::optional<double> own = pieces ? plan.differences.add(piece) : std::nullopt;
+      if (own >= moves::kManyOptions && remark.empty()) {
+        remark = fmt::format(
+            "the move {} has many options that no neighbour has, and those are visited one by one",
+            quote(statement->text()));
+      }
+      if (own) continue;
       plan.enumerated.push_back(moves::loops_over(piece));
       note_enumerated(*statement, pieces ? "they differ too much from those of any neighbour"
                                          : "blocking must not count one twice");

@@ -182,7 +182,9 @@ class OwnBoxGame : public Game {
     if (request.sorted && !rules_->contents.symmetric)
       throw UsageError("--sorted does not go with {}, unless it says symmetric = true", name());
     SpaceRequest bounded = request;
-    if (request.total && request.max.empty()) bounded.max = {*request.total};
+    if (request.max.empty() && !request.total)
+      throw UsageError("{} needs a bound, such as --max 15 or --total 15", name());
+    if (request.max.empty()) bounded.max = {*request.total};
     if (request.total > kMaxPositions) throw UsageError("--total: the limit is 2^48");
     Position max = requested_bounds(bounded, names_.size(), name());
     for (u64& bound : max) bound = std::min(bound, request.total.value_or(kHuge));
