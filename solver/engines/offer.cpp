@@ -32,6 +32,20 @@ u64 long_axes(const Box& box) {
   return box.heaps() - static_cast<u64>(std::ranges::count(box.max(), 0));
 }
 
+double valid_share(const Problem& problem) {
+  const moves::Declaration* declared = problem.game->structure().declaration;
+  if (declared == nullptr || declared->statuses().hull().empty()) return 1;
+  const Position max = requested_bounds(problem.space->request(), {}, "");
+  try {
+    auto share =
+        static_cast<double>(moves::most_points(declared->statuses().hull(), max, 1U << 10));
+    for (const u64 bound : max) share /= static_cast<double>(bound + 1);
+    return std::min(1.0, share);
+  } catch (const moves::TooLarge&) {
+    return 1;
+  }
+}
+
 double mean_options(const Problem& problem, const Shape& shape) {
   const Space& space = *problem.space;
   if (problem.listed_moves)

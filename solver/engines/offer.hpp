@@ -39,6 +39,9 @@ inline double seconds_on(const Space& space, double nanoseconds) {
 // How many heaps of a box are not always 0.
 u64 long_axes(const Box& box);
 
+// Roughly what share of the space the inequalities in a rule file's `valid` leave.
+double valid_share(const Problem& problem);
+
 // Roughly how many options a position has. Where the shape tells nothing, as many as in Nim.
 double mean_options(const Problem& problem, const Shape& shape);
 

@@ -27,6 +27,9 @@ def interrupt(line, sent=signal.SIGTERM):
     ("0.6 --max 1e5", signal.SIGTERM),
     (f"'{ROOT}/docs/examples/shared_bag.lua' --max 44 --set total=25", signal.SIGTERM),
     (f"'{ROOT}/docs/examples/chomp3.lua' --max 250 --values outcome", signal.SIGTERM),
+    (f"'{ROOT}/bench/papers.lua' --set game=triangular --total 3000 --values grundy,remoteness",
+     signal.SIGTERM),
+    (f"'{ROOT}/bench/papers.lua' --set game=splythoff --max 2500 --sorted", signal.SIGKILL),
 ])
 def test_a_stopped_solve_continues_to_the_same_bytes(job, sent):
     solve(job, "whole.h5")
@@ -50,7 +53,8 @@ def test_a_step_that_cannot_be_cut_shows_progress_and_is_given_up():
     moves = "".join(f'"a - k, b for k if 1 <= k <= b - {i}", ' for i in range(100))
     Path("r.lua").write_text('return { coordinates = { "a", "b" }, moves = {'
                              + moves + '"a, b - k for k if 1 <= k <= a" } }')
-    with start("solve r.lua --max 60000 --values outcome -o t.h5 --threads 1") as child:
+    job = "r.lua --max 60000 --values outcome --engine lines"
+    with start(f"solve {job} -o t.h5 --threads 1") as child:
         try:
             assert PROGRESS.match(child.stderr.readline())
             child.send_signal(signal.SIGTERM)

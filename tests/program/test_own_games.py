@@ -58,7 +58,7 @@ def test_declared_wythoff_is_the_built_in_one(options):
     ("(a - 1, b)", "without brackets"), ("a − 1, b", "plain -"), ("a - 0.5, b", "no whole number"),
     ("a - 1, b -- take one", "comment"), ("a - k, b if k > 0 for k", "before 'if'"),
     ("a - 1, b if " + "(" * 201 + "a > 0" + ")" * 201, "nested"), ("a + 1, b", "10,0 leaves"),
-    ("0, 0 for k if k < 1e12 and a > 0", "limit"), ("a - 4000000000 * b, 0 if b > 0", "limit")])
+    ("0, 0 for k if k < 1e12 and k * k < a", "limit"), ("a - 4000000000 * b, 0 if b > 0", "limit")])
 def test_a_wrong_move_is_named(move, naming):
     declare(f'"{move}"')
     assert naming in refusal("solve r.lua --max 9 --threads 1 -o t.h5")

@@ -1,10 +1,9 @@
-"""Games whose moves raise a heap: --total, analyze with no bound, cycles, and long jobs."""
-import signal
+"""Games whose moves raise a heap: --total, analyze with no bound, and cycles."""
 from pathlib import Path
 
 import pytest
 
-from driver import one, refusal, run, solve, start, wait_for
+from driver import one, refusal, run, solve
 
 YAMA = '"a - k, b + 1 for k if k >= 2", "a + 1, b - k for k if k >= 2"'
 NIM = '"a - k, b for k if k >= 1", "a, b - k for k if k >= 1"'
@@ -57,9 +56,10 @@ def test_analyze_needs_no_bound(moves, more):
     rule(moves, more)
     rule(YAMA if moves == YAMA_FUNCTION else moves,
          f'valid = "a <= 15 and b <= 400", {more}', "valid.lua")
-    solve("valid.lua --max 15,400")
+    solve("valid.lua --max 15,400 --values grundy,remoteness")
     for position in ("4,7", "5,2", "0,0"):
-        assert one(f"analyze r.lua {position}") == one(f"query t.h5 {position}")
+        assert one(f"analyze r.lua {position} --values grundy,remoteness") == one(
+            f"query t.h5 {position}")
 
 
 def test_play_that_keeps_growing_is_refused():
@@ -78,16 +78,3 @@ def test_one_odd_move_does_not_take_the_others_with_it(extra):
         assert found["engine"] == "neighbours"
         assert found["digest"] == solve(f"r.lua --max 150 {values} --engine unordered")["digest"]
     assert ("band(a, k)" in run("solve r.lua --max 999 --dry-run").stderr) == ("band" in extra)
-
-
-def test_a_stopped_job_is_continued_on_other_threads():
-    rule(f'{TRIANGULAR}, "a - k, b - k for k if 1 <= k <= b // 2"')
-    job = "r.lua --total 2500 --values grundy,remoteness"
-    solve(job, "whole.h5")
-    child = start(f"solve {job} -o t.h5 --threads 3 --checkpoint-every 0")
-    wait_for(Path("t.h5.checkpoint").exists, child)
-    child.send_signal(signal.SIGTERM)
-    child.communicate()
-    assert child.returncode == 75
-    assert one(f"solve {job} -o t.h5 --threads 2")["resumed_positions"] > 0
-    assert Path("t.h5").read_bytes() == Path("whole.h5").read_bytes()

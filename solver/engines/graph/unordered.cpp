@@ -350,7 +350,8 @@ Offers offer_unordered(const Problem& problem, const Shape& shape, const Task& t
   };
   // In a sorted box each option is ranked afresh, unless it differs in just one heap.
   const double per_option = space.as<Box>() != nullptr || game.heap_rules() != nullptr ? 8 : 30;
-  return Offer{seconds_on(space, 50 + per_option * mean_options(problem, shape)), make};
+  const double each = 48 + per_option * mean_options(problem, shape);
+  return Offer{seconds_on(space, 2 + valid_share(problem) * each), make};
 }
 
 }  // namespace retronim

@@ -253,17 +253,6 @@ class NeighboursEngine : public Engine {
   Worker alone_;
 };
 
-// Roughly, and at least.
-u64 count_positions(const moves::Declaration& declaration, const Position& max) {
-  try {
-    if (const moves::System hull = declaration.statuses().hull(); !hull.empty())
-      return std::min(Box(max).size(), moves::most_points(hull, max, 1U << 10));
-  } catch (const moves::TooLarge&) {
-    // Then the box will do.
-  }
-  return Box(max).size();
-}
-
 }  // namespace
 }  // namespace neighbours
 
@@ -295,9 +284,8 @@ Offers offer_neighbours_on(const Position& max, const Problem& problem, const Sh
   if (shape.faces || (shape.lines && shape.obstacle.empty()) ||
       seconds_on(*problem.space, 50 + 8 * options) < planning) {
     const double work = kWorkOfPosition + mex + (shape.faces ? 8 : 4) * cases;
-    const double positions =
-        static_cast<double>(count_positions(*game.structure().declaration, max));
-    return Offer{planning + 1e-9 * kNanosecondsOfWork * work * positions, make};
+    return Offer{planning + seconds_on(Box(max), kNanosecondsOfWork * work * valid_share(problem)),
+                 make};
   }
   const auto plan = make_plan();
   if (!plan) return kTooLarge;
