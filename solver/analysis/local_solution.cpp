@@ -151,7 +151,7 @@ Explained solve_within(const SubgameBounds& bounds, const std::shared_ptr<const 
   const bool may_search = bounds.is_guess && game->structure().declaration != nullptr;
   Problem problem;
   try {
-    problem = problem_on(game, around, task.ending);
+    problem = problem_on(bounds.game ? bounds.game : game, around, task.ending);
   } catch (const UsageError& error) {
     if (!may_search && (reachable > kMostSearched || question.blocks))
       throw UsageError("{} is too large to solve: {}", subject, error.what());

@@ -23,6 +23,8 @@ struct Question {
   std::optional<u64> beside;
 };
 
+class Game;
+
 // Bounds on where play can lead from a position.
 struct SubgameBounds {
   // A search takes far longer on each position than an engine, so it is for no more than these.
@@ -32,8 +34,11 @@ struct SubgameBounds {
   u64 most_reachable = kHuge;  // if the game knows a better bound than the size of that space
   std::string remark;          // on how the position is read, if a slip is likely
 
-  // The space is a guess. Where play leaves it, a search must find what play reaches.
+  // The space may be too small, or far too large. A search must then find what play reaches.
   bool is_guess = false;
+
+  // If not null, the same game with no more positions of the space than are needed.
+  std::shared_ptr<const Game> game;
 };
 
 struct RuleFile;

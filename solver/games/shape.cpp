@@ -140,6 +140,13 @@ Shape shape_of_cases(const OnCases& stated, const moves::Declaration* declaratio
   return shape;
 }
 
+// For a small box, it is quicker to solve without a shape than to look long for one.
+double seconds_to_look(const moves::Declaration& declaration, const Position& max) {
+  double for_box = 1e-7;
+  for (const u64 bound : max) for_box *= static_cast<double>(bound) + 1;
+  return 0.03 + 2e-4 * static_cast<double>(declaration.cases().size()) + std::min(for_box, 5.0);
+}
+
 // Its amounts need not be linear, as the primes are not. But each run of them is a line already.
 Shape shape_of_subtraction(const HeapRules& rules, const Position& max, u64 memory) {
   Shape shape{.subtraction = {std::shared_ptr<void>(), &rules}};  // the game owns them
@@ -169,10 +176,13 @@ Shape shape_of(const Game& game, const Position& max, bool sorted, Ending ending
     return shape_of_subtraction(*game.heap_rules(), max, memory);
   const moves::Declaration* declaration = game.structure().declaration;
   try {
+    std::optional<moves::Patience> patience;
+    if (declaration != nullptr) patience.emplace(seconds_to_look(*declaration, max));
     if (const auto* stated = std::get_if<OnCases>(&game.structure().moves))
       return shape_of_cases(*stated, declaration, max, sorted, ending);
   } catch (const moves::TooLarge&) {
-    // Then the moves are listed one by one.
+    if (declaration != nullptr)
+      return {.obstacle = "the moves are too involved to be seen as lines"};
   }
   return {.obstacle = declaration != nullptr ? declaration->obstacle() : ""};
 }

@@ -1,5 +1,7 @@
 #include "solver/moves/declaration.hpp"
 
+#include "solver/moves/descent.hpp"
+#include "solver/moves/lattice.hpp"
 #include "solver/moves/name_search.hpp"
 #include "solver/support/text.hpp"
 
@@ -208,18 +210,26 @@ const Statement* Declaration::first_raising(const Form& measure) const {
   return nullptr;
 }
 
-bool Declaration::may_raise_largest() const try {
-  for (const Case& move : cases_) {
-    for (const Form& heap : move.results) {
-      System above_all;
-      for (size_t i = 0; i < coordinates_; ++i)
-        above_all.push_back(negation(Form::variable(i) - heap));
-      if (may_happen(move, above_all)) return true;
-    }
+System Declaration::bounds_from(PositionView position) const {
+  const auto holds_play = [&](const System& box) {
+    return std::ranges::all_of(cases_, [&](const Case& move) {
+      const System within_valid = box + at(statuses_.hull(), move.results);
+      return std::ranges::none_of(at(box, move.results), [&](const Form& bound) {
+        return may_happen(move, within_valid + System{negation(bound)});
+      });
+    });
+  };
+  if (const System below = within(position); holds_play(below)) return below;
+  System bounds = within(Position(coordinates_, std::ranges::max(position)));
+  if (!holds_play(bounds)) bounds = within(Position(coordinates_, kHuge));
+  bounds = bounds + statuses_.hull();
+  Form start;
+  std::ranges::copy(position, start.by.begin());
+  for (const Form& measure : likely_measures(coordinates_)) {
+    const Form bound = Form::number(growth(measure, start)) - measure;
+    if (!implies(bounds, bound) && first_raising(measure) == nullptr) bounds.push_back(bound);
   }
-  return false;
-} catch (const TooLarge&) {
-  return true;
+  return bounds;
 }
 
 void Declaration::for_each_progression(PositionView position, std::span<const u64> max,

@@ -71,8 +71,9 @@ class Declaration {
   // The first move that may raise that measure of a position, or null.
   const Statement* first_raising(const Form& measure) const;
 
-  // Whether a move may leave a heap larger than all were before.
-  bool may_raise_largest() const;
+  // Bounds on all that play can reach from the position: `valid`, and what no move raises. They
+  // need not hold every heap. It may throw TooLarge.
+  System bounds_from(PositionView position) const;
 
   // Their results are just the target. Those of a move that is not linear allow too much.
   const std::vector<Case>& cases() const { return cases_; }

@@ -1,5 +1,6 @@
 #include "solver/moves/descent.hpp"
 
+#include <bit>
 #include <cmath>
 
 #include "solver/moves/lattice.hpp"
@@ -39,17 +40,9 @@ class OrderSearch {
     std::ranges::reverse(axes_);
     std::ranges::stable_sort(axes_, std::greater(),
                              [&](size_t i) { return std::min<u64>(max[i], 255); });
-    const Form sum = sum_of(max.size());
-    if (max.size() > 2) pool_.push_back(sum - Form::variable(axes_[0]));
-    for (size_t i = 0; i < max.size(); ++i) pool_.push_back(Form::variable(i));
-    pool_.push_back(sum);
-    Form ramp;
-    for (size_t i = 0; i < max.size(); ++i) {
-      pool_.push_back(Form::variable(i) * -1);
-      for (const i64 extra : {-1, 1, 2, 3}) pool_.push_back(sum + Form::variable(i) * extra);
-      ramp.by[i] = static_cast<i64>(i) + 1;
-    }
-    pool_.insert(pool_.end(), {ramp, sum * static_cast<i64>(max.size() + 1) - ramp});
+    if (max.size() > 2) pool_.push_back(sum_of(max.size()) - Form::variable(axes_[0]));
+    pool_ = pool_ + likely_measures(max.size());
+    for (size_t i = 0; i < max.size(); ++i) pool_.push_back(Form::variable(i) * -1);
   }
 
   // Moves may go against the order, if they touch no more than `allowed`.
@@ -75,28 +68,36 @@ class OrderSearch {
     return best;
   }
 
-  // The positions whose last largest heap is `axis`. A move that keeps the largest size goes down
-  // if it leaves that only to earlier heaps.
-  std::optional<Draft> largest_at(size_t axis, const Cases& moves, const System& region,
-                                  double allowed) const {
-    const Form largest = Form::variable(axis);
-    Draft draft{{region, {largest}}};
-    System within_sector;
-    for (size_t i = 0; i < max_.size(); ++i)
-      within_sector.push_back(largest - Form::variable(i) - Form::number(i > axis ? 1 : 0));
-    draft.sector.region = region + within_sector;
-    for (const Case& whole : moves) {
-      if (draft.touched == positions_) return std::nullopt;
-      const Case move = narrowed(whole, within_sector);
-      for (size_t i = 0; i < max_.size(); ++i) {
-        const Form excess = move.results[i] - largest - Form::number(i > axis ? 0 : 1);
-        if (!goes_against(narrowed(move, {excess}), draft, allowed)) return std::nullopt;
+  // Each sector has its first measure. What raises that goes against the order, and so does what
+  // keeps it and leads to a later sector.
+  std::optional<Descent> by_sectors(const std::vector<Sector>& sectors, const Cases& moves,
+                                    double allowed) const {
+    Descent descent;
+    for (size_t own = 0; own < sectors.size(); ++own) {
+      Draft draft{sectors[own]};
+      const Form& level = sectors[own].measures[0];
+      const double left = allowed - descent.touched;
+      for (const Case& whole : moves) {
+        const Case move = narrowed(whole, sectors[own].region);
+        if (draft.touched == positions_) return std::nullopt;
+        if (!may_hold(move.conditions)) continue;
+        for (size_t other = 0; other < sectors.size(); ++other) {
+          const Form rise = at(sectors[other].measures, move.results)[0] - level;
+          const Case there = narrowed(move, at(sectors[other].region, move.results) + System{rise});
+          if (!may_hold(there.conditions)) continue;
+          if (!goes_against(narrowed(there, {rise - Form::number(other > own ? 0 : 1)}), draft,
+                            left))
+            return std::nullopt;
+          if (Case tied = narrowed(there, {rise * -1}); other == own && may_hold(tied.conditions))
+            draft.tied.push_back(std::move(tied));
+        }
       }
-      const Form rise = rise_of(largest, move);
-      if (Case tied = narrowed(move, {rise, rise * -1}); may_hold(tied.conditions))
-        draft.tied.push_back(std::move(tied));
+      auto done = complete(draft, left);
+      if (!done) return std::nullopt;
+      descent.sectors.push_back(std::move(done->sector));
+      descent.touched += done->touched;
     }
-    return complete(draft, allowed);
+    return descent;
   }
 
  private:
@@ -184,16 +185,50 @@ class OrderSearch {
   mutable u64 measured_ = 0;
 };
 
-// Each move lowers one of these by 1 at least, if it lowers it always.
-u64 longest_game_of(const Cases& moves, const System& region, const std::vector<Form>& measures) {
-  for (const Form& measure : measures) {
-    const auto is_level = [&](const Case& move) {
-      return may_hold(move.conditions + System{rise_of(measure, move)});
-    };
-    const auto range = range_of(region, measure);
-    if (range && std::ranges::none_of(moves, is_level)) return range->size();
+// By the last heap that is the largest.
+std::vector<Sector> by_largest_heap(const System& region, size_t heaps) {
+  std::vector<Sector> sectors;
+  for (size_t axis = 0; axis < heaps && heaps > 1; ++axis) {
+    const Form largest = Form::variable(axis);
+    Sector& sector = sectors.emplace_back(Sector{region, {largest}});
+    for (size_t i = 0; i < heaps; ++i)
+      sector.region.push_back(largest - Form::variable(i) - Form::number(i > axis ? 1 : 0));
   }
-  return kHuge;
+  return sectors;
+}
+
+std::vector<Sector> by_empty_heaps(const System& region, size_t heaps) {
+  constexpr size_t kMostHeaps = 5;
+  std::vector<Sector> sectors;
+  std::vector<size_t> sets =
+      first_variables(heaps > 1 && heaps <= kMostHeaps ? size_t{1} << heaps : 0);
+  std::ranges::stable_sort(sets, {}, [](size_t set) { return std::popcount(set); });
+  for (const size_t empty : sets) {
+    Sector& sector = sectors.emplace_back(Sector{region, {sum_of(heaps)}});
+    for (size_t i = 0; i < heaps; ++i) {
+      const Form has_some = Form::variable(i) - Form::number(1);
+      sector.region.push_back((empty >> i & 1) != 0 ? negation(has_some) : has_some);
+    }
+  }
+  return sectors;
+}
+
+// Play leaves a front with each move, unless that has chains. Or else it may always lower the sum.
+u64 longest_game_of(const Cases& moves, const System& region, const Descent& descent,
+                    size_t heaps) {
+  u64 fronts = 0;
+  for (const Sector& sector : descent.sectors) {
+    const bool is_plain =
+        sector.measures.size() == 1 && !sector.has_chains && sector.against.empty();
+    const auto levels = is_plain ? range_of(sector.region, sector.measures[0]) : std::nullopt;
+    fronts = saturating_add(fronts, levels ? levels->size() : kHuge);
+  }
+  const auto keeps_sum = [&](const Case& move) {
+    return may_hold(move.conditions + System{rise_of(sum_of(heaps), move)});
+  };
+  const auto sums = range_of(region, sum_of(heaps));
+  return sums && sums->size() < fronts && std::ranges::none_of(moves, keeps_sum) ? sums->size()
+                                                                                 : fronts;
 }
 
 }  // namespace
@@ -203,6 +238,19 @@ bool Sector::advances(const Form& direction) const {
     if (const i64 rise = growth(measure, direction); rise != 0) return rise > 0;
   }
   return false;
+}
+
+std::vector<Form> likely_measures(size_t heaps) {
+  const Form sum = sum_of(heaps);
+  std::vector<Form> measures;
+  for (size_t i = 0; i < heaps; ++i) measures.push_back(Form::variable(i));
+  measures.push_back(sum);
+  Form ramp;
+  for (size_t i = 0; i < heaps; ++i) ramp.by[i] = static_cast<i64>(i) + 1;
+  for (const i64 extra : {-1, 1, 2, 3, 7, 15}) {
+    for (size_t i = 0; i < heaps; ++i) measures.push_back(sum + Form::variable(i) * extra);
+  }
+  return measures + System{ramp, sum * static_cast<i64>(heaps + 1) - ramp};
 }
 
 double steps_across(const Form& direction, std::span<const u64> max) {
@@ -217,34 +265,25 @@ double steps_across(const Form& direction, std::span<const u64> max) {
 
 Descent descent_of(const Cases& moves, const System& region, std::span<const u64> max) {
   const OrderSearch search(region, max);
-  std::optional<Descent> best;
   // Measuring what goes against an order is slow, so at first nothing may.
-  for (double allowed : {0.0, HUGE_VAL}) {
-    if (auto draft = search.complete({{region}, moves}, allowed)) {
+  for (const double allowed : {0.0, HUGE_VAL}) {
+    std::optional<Descent> best;
+    if (auto draft = search.complete({{region}, moves}, allowed))
       best = {{std::move(draft->sector)}, draft->touched};
-      allowed = best->touched / 2;
-      if (best->touched == 0) break;
+    for (const auto cut : {by_largest_heap, by_empty_heaps}) {
+      if (best && (best->touched == 0 || cut == by_empty_heaps)) break;
+      std::vector<Sector> sectors = cut(region, max.size());
+      std::erase_if(
+          sectors, [](Sector& sector) { return !tidy(sector.region) || !may_hold(sector.region); });
+      if (sectors.empty()) continue;
+      if (auto other = search.by_sectors(sectors, moves, best ? best->touched / 2 : allowed))
+        best = std::move(other);
     }
-    Descent by_largest;
-    for (size_t axis = 0; axis < max.size() && max.size() > 1; ++axis) {
-      auto draft = search.largest_at(axis, moves, region, allowed - by_largest.touched);
-      if (!draft) break;
-      by_largest.sectors.push_back(std::move(draft->sector));
-      by_largest.touched += draft->touched;
-    }
-    if (by_largest.sectors.size() == max.size()) best = std::move(by_largest);
-    if (best) break;
+    if (!best) continue;
+    best->longest_game = longest_game_of(moves, region, *best, max.size());
+    return *std::move(best);
   }
-  std::vector<Form> measures = {sum_of(max.size())};
-  if (const Sector& first = best->sectors[0]; !first.measures.empty())
-    measures.push_back(first.measures[0]);
-  best->longest_game = longest_game_of(moves, region, measures);
-  const auto is_plain = [](const Sector& sector) {
-    return sector.measures.size() == 1 && !sector.has_chains && sector.against.empty();
-  };
-  if (best->sectors.size() > 1 && std::ranges::all_of(best->sectors, is_plain))
-    best->longest_game = std::ranges::max(max) + 1;
-  return *std::move(best);
+  throw TooLarge();
 }
 
 }  // namespace retronim::moves

@@ -13,7 +13,8 @@
 //       0 1 2  a
 //
 // The largest heap is no linear measure. For it the box is cut into *sectors*, one for each heap
-// that may be the largest, which take turns.
+// that may be the largest, which take turns. Where a split fills an empty heap and so keeps the
+// sum, there is a sector for each set of empty heaps, and the smaller sets go first.
 //
 // Where no order serves all moves, it is one that few go against.
 #pragma once
@@ -49,6 +50,9 @@ struct Descent {
 // The conditions of the moves must keep both their ends in the region, which lies within `max`. It
 // may throw TooLarge.
 Descent descent_of(const std::vector<Case>& moves, const System& region, std::span<const u64> max);
+
+// Sums with small weights, each of which may be what play lowers.
+std::vector<Form> likely_measures(size_t heaps);
 
 // About how many steps in that direction cross the box.
 double steps_across(const Form& direction, std::span<const u64> max);

@@ -157,10 +157,14 @@ double Differences::size_of(const Case& move) const {
 }
 
 double Differences::share_of(const Case& move) const {
-  const Loops shadow({shadow_of(move.conditions), {}}, {});
+  const System sources = shadow_of(move.conditions);
+  const Loops shadow({sources, {}}, {});
   const auto count =
       std::ranges::count_if(samples_, [&](const Assignment& at) { return shadow.passes(at); });
-  return static_cast<double>(count + 1) / (kSamples + 1);
+  const std::vector<Band> bands = bands_in(sources);
+  if (count > 0 || bands.empty()) return static_cast<double>(count + 1) / (kSamples + 1);
+  return std::min(1.0 / kSamples, static_cast<double>(bands[0].gap + 1) /
+                                      static_cast<double>(std::ranges::max(max_) + 1));
 }
 
 std::optional<double> Differences::add(const Case& move) {

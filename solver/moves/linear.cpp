@@ -9,6 +9,9 @@ namespace {
 constexpr size_t kSpare = kVariables - 1;
 constexpr size_t kMostDerived = 1024;  // in one elimination; leaving some out only weakens it
 
+constexpr double kFormsASecond = 3e6;
+thread_local u64 forms_left = kHuge;
+
 std::optional<Form> combined(const Form& left, i64 left_factor, const Form& right,
                              i64 right_factor) {
   bool fits = true;
@@ -62,12 +65,16 @@ Form Form::with(size_t which, const Form& value) const {
   return required(combined(rest, 1, value, std::exchange(rest.by[which], 0)));
 }
 
+Patience::Patience(double seconds) { forms_left = static_cast<u64>(seconds * kFormsASecond); }
+Patience::~Patience() { forms_left = kHuge; }
+
 System operator+(System left, const System& right) {
   left.insert(left.end(), right.begin(), right.end());
   return left;
 }
 
 bool tidy(System& system) {
+  forms_left = system.size() < forms_left ? forms_left - system.size() : throw TooLarge();
   for (Form& form : system) {
     i64 factor = 0;
     for (const i64 coefficient : form.by)

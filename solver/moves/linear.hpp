@@ -44,6 +44,16 @@ Form operator+(const Form& left, const Form& right);
 Form operator-(const Form& left, const Form& right);
 Form operator*(const Form& form, i64 factor);
 
+// While one of these lives, the work on systems in its thread throws TooLarge after about so many
+// seconds, since elimination can take exponential time. It counts forms, as a clock would make the
+// plans of ranks and of runs differ.
+class Patience {
+ public:
+  explicit Patience(double seconds);
+  Patience(const Patience&) = delete;
+  ~Patience();
+};
+
 // Each form is at least 0.
 using System = std::vector<Form>;
 

@@ -57,7 +57,14 @@ bool Loops::is_endless() const {
   });
 }
 
-u64 most_points(const System& system, std::span<const u64> max, u64 patience) {
+u64 most_points(const System& system, std::span<const u64> box, u64 patience) {
+  Position max(box.begin(), box.end());
+  for (const Form& bound : system) {
+    for (size_t i = 0; i < max.size(); ++i) {
+      if (bound.by[i] == -1 && bound.with(i, {}).is_constant() && bound.constant >= 0)
+        max[i] = std::min(max[i], static_cast<u64>(bound.constant));
+    }
+  }
   const size_t last = max.size() - 1;
   u64 known = kHuge;
   for (u64 parts = 1;; parts += parts / 2 + 1) {

@@ -114,8 +114,8 @@ class Loops {
   std::vector<i64> steps_;
 };
 
-// At least as many as there are solutions in the box up to `max`. It counts coarser blocks if there
-// are more than about `patience` rows.
-u64 most_points(const System& system, std::span<const u64> max, u64 patience);
+// At least as many as there are solutions in the box up to those bounds. It counts coarser blocks
+// if there are more than about `patience` rows.
+u64 most_points(const System& system, std::span<const u64> box, u64 patience);
 
 }  // namespace retronim::moves

@@ -44,7 +44,7 @@ Test Test::of(const Statement& condition, size_t coordinates) {
   return test;
 }
 
-Test Test::up_to_total(u64 total, size_t coordinates, std::optional<Test> other) {
+Test Test::narrowed(std::optional<Test> other, const System& bounds, size_t coordinates) {
   Test test = other ? *std::move(other)
                     : Test{[](PositionView) { return true; },
                            [](PositionView first, size_t axis, u64 end, StretchSink emit) {
@@ -54,18 +54,24 @@ Test Test::up_to_total(u64 total, size_t coordinates, std::optional<Test> other)
                            std::vector<Case>(1),
                            System(),
                            true};
-  test.holds = [total, holds = test.holds](PositionView position) {
-    return total_of(position) <= total && holds(position);
+  const Case bounded{bounds, {}};
+  test.holds = [inside = Loops(bounded, {}), holds = test.holds](PositionView position) {
+    Assignment values;
+    std::ranges::copy(position, values.begin());
+    return inside.passes(values) && holds(position);
   };
-  test.along = [total, along = test.along](PositionView first, size_t axis, u64 end,
-                                           StretchSink emit) {
-    if (const u64 sum = total_of(first); sum <= total)
-      along(first, axis, std::min(end, first[axis] + total - sum + 1), emit);
+  test.along = [inside = Region({bounded}, coordinates), along = test.along](
+                   PositionView first, size_t axis, u64 end, StretchSink emit) {
+    std::array<u64, kMaxHeaps> start;
+    std::ranges::copy(first, start.begin());
+    inside.along(first, axis, end, [&](u64 from, u64 to) {
+      start[axis] = from;
+      along({start.data(), first.size()}, axis, to, emit);
+    });
   };
-  const Form bound = Form::number(static_cast<i64>(total)) - sum_of(coordinates);
-  test.hull.push_back(bound);
+  test.hull = test.hull + bounds;
   for (size_t i = 0; test.cases && i < test.cases->size(); ++i)
-    (*test.cases)[i].conditions.push_back(bound);
+    (*test.cases)[i].conditions = (*test.cases)[i].conditions + bounds;
   return test;
 }
 

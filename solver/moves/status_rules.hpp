@@ -24,8 +24,8 @@ struct Test {
 
   static Test of(const Statement& condition, size_t coordinates);
 
-  // That the entries add up to at most `total`, and that `other` holds if there is one.
-  static Test up_to_total(u64 total, size_t coordinates, std::optional<Test> other);
+  // That some bounds hold, and that `other` does if there is one.
+  static Test narrowed(std::optional<Test> other, const System& bounds, size_t coordinates);
 };
 
 // Cuts a row wherever one of up to 64 flags changes.

@@ -51,6 +51,7 @@ def test_a_total_that_cuts_moves_off_is_remarked_on():
 @pytest.mark.parametrize("moves, more", [
     (YAMA, ""), (YAMA_FUNCTION, ""), (TRIANGULAR, 'won = "a == 3"'),
     ('"a - 1, 2 * b", "a, b - 1"', ""), ('"a - 1, b + a", "a, b - 2"', 'lost = "b == 11"'),
+    ('"a - k, b + 3 * k for k if k >= 1", "a, b - k for k if k >= 1"', ""),
     ('"b - 1, a", "k, b for k if k < a"', ""), (f'{NIM}, "5, 9 if a == 1 and b == 2"', "")])
 def test_analyze_needs_no_bound(moves, more):
     rule(moves, more)

@@ -213,7 +213,7 @@ class TallyEvaluator : public Evaluator {
     if constexpr (kGrows) {
       const u64 longest = plan.descent.longest_game;
       const u64 largest = std::min(longest, 2 * total_of(plan.box.max()));
-      expected_.value_words = round_up(words_for(largest + 3), Tally::kBlock);
+      expected_.value_words = round_up(words_for(largest + 3), kWordsSearched);
       if (largest < longest) caveat_ = fmt::format("if no Grundy value is above {}", largest);
     }
   }
@@ -228,7 +228,7 @@ class TallyEvaluator : public Evaluator {
 
   void grow(u64 other_memory, const Job& job) override {
     if constexpr (kGrows) {
-      Tally wider{2 * tally_.value_words};
+      Tally wider{round_up(2 * tally_.value_words, kWordsSearched)};
       if (tally_.value_words < expected_.value_words)
         wider.value_words = std::min(wider.value_words, expected_.value_words);
       job.reserve(saturating_add(other_memory, memory_with(wider)),
@@ -237,7 +237,7 @@ class TallyEvaluator : public Evaluator {
         const Buffer<u64> narrow = std::exchange(cells, Buffer<u64>(lines * pitch_of(part, wider)));
         parallel_ranges(0, lines, 1024, [&](u64 first, u64 end) {
           for (u64 line = first; line < end; ++line) {
-            const u64* from = &narrow[line * pitch_of(part, tally_)];
+            u64* from = &narrow[line * pitch_of(part, tally_)];
             if (from[0] == 0) continue;
             u64* to = &cells[line * pitch_of(part, wider)];
             to[0] = from[0];

@@ -1,5 +1,7 @@
 #include "solver/engines/neighbours/neighbours.hpp"
 
+#include <cmath>
+
 #include "solver/engines/graph/pace.hpp"
 #include "solver/engines/neighbours/fronts.hpp"
 #include "solver/engines/neighbours/knots.hpp"
@@ -11,6 +13,8 @@ namespace {
 
 // Work is counted in single options, as the plan does.
 constexpr double kSecondsToPlanACase = 3e-4;
+constexpr double kLongestPlanning = 2;  // seconds, during which a signal waits
+constexpr double kWorkOfRow = 600;
 constexpr double kNanosecondsOfWork = 2.5;
 constexpr double kWorkOfPosition = 4;
 constexpr double kWorkOfBatch = 1 << 21;  // for each thread
@@ -253,6 +257,15 @@ class NeighboursEngine : public Engine {
   Worker alone_;
 };
 
+// Null if it would take longer, by a count of the work.
+std::shared_ptr<Plan> plan_within(double seconds, const Game& game, const Position& max,
+                                  const Task& task) try {
+  const moves::Patience patience(seconds);
+  return std::make_shared<Plan>(game, max, task);
+} catch (const moves::TooLarge&) {
+  return nullptr;
+}
+
 }  // namespace
 }  // namespace neighbours
 
@@ -261,35 +274,36 @@ Offers offer_neighbours_on(const Position& max, const Problem& problem, const Sh
   using namespace neighbours;
   const Game& game = *problem.game;
   if (game.structure().declaration == nullptr) return "it needs declared moves";
-  const auto make_plan = [&game, max, &task]() -> std::shared_ptr<Plan> {
-    try {
-      return std::make_shared<Plan>(game, max, task);
-    } catch (const moves::TooLarge&) {
-      return nullptr;
-    }
-  };
-  constexpr const char* kTooLarge = "the numbers in the moves or the bounds are too large for it";
-  const auto make = [=] {
-    const auto plan = make_plan();
+  static constexpr const char* kTooLarge =
+      "the moves are too involved for it, or their numbers too large";
+  const auto make = [&game, max, &task] {
+    const auto plan = plan_within(kLongestPlanning, game, max, task);
     if (!plan) throw UsageError("the neighbours engine cannot do this job: {}", kTooLarge);
     return std::make_unique<NeighboursEngine>(plan);
   };
   const double mex = task.columns.grundy ? 4 : 0;
-
-  const double options = mean_options(problem, shape);
-
-  // A job that is tiny, or that has a quicker engine, should not pay for a plan.
+  const double valid = valid_share(problem);
+  const double row_share = std::pow(valid, 1 / static_cast<double>(max.size()));
   const auto cases = static_cast<double>(game.structure().declaration->cases().size());
-  const double planning = kSecondsToPlanACase * cases;
-  if (shape.faces || (shape.lines && shape.obstacle.empty()) ||
-      seconds_on(*problem.space, 50 + 8 * options) < planning) {
-    const double work = kWorkOfPosition + mex + (shape.faces ? 8 : 4) * cases;
-    return Offer{planning + seconds_on(Box(max), kNanosecondsOfWork * work * valid_share(problem)),
-                 make};
+
+  // A job that has a quicker engine should not pay for a plan, and no job more than it can gain.
+  if (shape.faces || (shape.lines && shape.obstacle.empty())) {
+    const double in_rows =
+        kWorkOfRow / (1 + row_share * static_cast<double>(std::ranges::max(max)));
+    const double work = kWorkOfPosition + mex + (shape.faces ? 8 : 4) * cases * (1 + in_rows / 16);
+    return Offer{
+        kSecondsToPlanACase * cases + seconds_on(Box(max), kNanosecondsOfWork * work * valid),
+        make};
   }
-  const auto plan = make_plan();
-  if (!plan) return kTooLarge;
-  const double in_rows = 400 / moves::steps_across(plan->sectors[0].sector.row(), max);
+  const double options = mean_options(problem, shape);
+  const double one_by_one = seconds_on(*problem.space, valid * (50 + 8 * options));
+  const auto plan = plan_within(std::min(kLongestPlanning, one_by_one / 4), game, max, task);
+  if (!plan && one_by_one / 4 >= kLongestPlanning) return kTooLarge;
+  if (!plan)
+    return Offer{4 * one_by_one + seconds_on(*problem.space, 4) + kSecondsToPlanACase * cases,
+                 make};
+  const double in_rows =
+      kWorkOfRow / (1 + row_share * moves::steps_across(plan->sectors[0].sector.row(), max));
   const double work = kWorkOfPosition + mex + plan->work * (1 + in_rows / 16) + in_rows;
 
   // What is enumerated costs a little more than in the engine that enumerates all.
@@ -311,12 +325,11 @@ std::string why_enumerated(const Problem& problem, const Task& task) {
   const Space& space = *problem.space;
   std::string cause = problem.game->structure().declaration->obstacle();
   if (cause.empty() && space.size() >= 1U << 12) {
-    try {
-      if (const Box* box = space.as<Box>())
-        return neighbours::Plan(*problem.game, box->max(), task).remark;
-    } catch (const moves::TooLarge&) {
-      // Then what keeps the lines away will do.
-    }
+    const Box* box = space.as<Box>();
+    if (const auto plan = box != nullptr
+                              ? neighbours::plan_within(0.05, *problem.game, box->max(), task)
+                              : nullptr)
+      return plan->remark;
     cause = shape_of(problem, kHuge).obstacle;
   }
   return cause.empty() ? "" : cause + ", so the options are visited one by one";

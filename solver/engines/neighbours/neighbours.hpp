@@ -5,7 +5,7 @@
 //
 //   outcomes     how many are P, N and drawn
 //   Grundy       the set of values, with a count for each where some are lost again
-//   remoteness   the best score, and how many have it
+//   remoteness   the best score, with counts of the next best where some are lost again
 //
 // The positions go front by front, in an order in which play goes down (moves/descent.hpp), and the
 // threads share each front. A move that has no such description, or is not linear, is enumerated

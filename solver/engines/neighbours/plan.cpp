@@ -84,22 +84,30 @@ Plan::Plan(const Game& played, const Position& max, const Task& asked)
     return move.kept.unknowns().size() - Case{move.kept.results, {}}.unknowns().size();
   });
   descent = moves::descent_of(from_region, region, box.max());
-  for (const moves::Sector& sector : descent.sectors) add_sector(sector, all);
+  double weights = 0;
+  for (const moves::Sector& sector : descent.sectors) {
+    const auto positions =
+        descent.sectors.size() > 1 ? moves::most_points(sector.region, max, 256) : 1;
+    add_sector(sector, all, static_cast<double>(positions));
+    weights += static_cast<double>(positions);
+  }
+  for (double* sum : {&work, &enumerated_work, &summarised_options}) *sum /= std::max(1.0, weights);
   note_disorder(all);
-  for (double* sum : {&work, &enumerated_work, &summarised_options})
-    *sum /= static_cast<double>(sectors.size());
 }
 
-void Plan::add_sector(const moves::Sector& sector, const std::vector<Move>& all) {
+void Plan::add_sector(const moves::Sector& sector, const std::vector<Move>& all, double weight) {
   const bool subtracts = task.columns == Columns{.outcome = true};
   SectorPlan plan{sector, {sector, box.max(), subtracts}, {}, rows_of(sector)};
   if (plan.rows.is_endless()) throw moves::TooLarge();
   for (const System& sources : sector.against) plan.against.emplace_back(sources, sector.row());
 
+  const bool is_large =
+      descent.sectors.size() == 1 || 16 * weight > static_cast<double>(layout.size());
   std::vector<Case> counted;
   for (const auto& [move, statement] : all) {
-    const double size = plan.differences.size_of(move);
-    const double mean = size * plan.differences.share_of(move) / 2;
+    if (!moves::may_hold(move.conditions + sector.region)) continue;
+    const double options = plan.differences.size_of(move) * plan.differences.share_of(move) / 2;
+    const double mean = weight * options;
     if (const language::Obstacle* obstacle = statement->obstacle()) {
       note_enumerated(*statement, obstacle->cause);
       enumerated_work += moves::kCostOfTesting * mean;
@@ -111,15 +119,16 @@ void Plan::add_sector(const moves::Sector& sector, const std::vector<Move>& all)
     if (pieces && task.ending.blocks() > 0) counted.push_back(move);
     for (const Case& piece : pieces.value_or(std::vector{move})) {
       const std::optional<double> own = pieces ? plan.differences.add(piece) : std::nullopt;
-      if (own >= moves::kManyOptions && remark.empty()) {
+      if (own >= moves::kManyOptions && options > 4 && is_large && remark.empty()) {
         remark = fmt::format(
             "the move {} has many options that no neighbour has, and those are visited one by one",
             quote(statement->text()));
       }
       if (own) continue;
       plan.enumerated.push_back(moves::loops_over(piece));
-      note_enumerated(*statement, pieces ? "they differ too much from those of any neighbour"
-                                         : "blocking must not count one twice");
+      if (!pieces) note_enumerated(*statement, "blocking must not count one twice");
+      if (options > 4 && is_large)
+        note_enumerated(*statement, "they differ too much from those of any neighbour");
       enumerated_work += mean;
       summarised_options = std::max(0.0, summarised_options - mean);
     }
@@ -128,7 +137,7 @@ void Plan::add_sector(const moves::Sector& sector, const std::vector<Move>& all)
     plan.lines.emplace_back(part, sector.row());
   plan.keeps_rows_whole = sector.has_chains || std::ranges::any_of(plan.differences.parts,
                                                                    &moves::Part::wants_whole_rows);
-  work += plan.differences.work;
+  work += weight * plan.differences.work;
   sectors.push_back(std::move(plan));
 }
 

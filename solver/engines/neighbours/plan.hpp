@@ -100,7 +100,7 @@ struct Plan {
     const moves::Statement* statement;
   };
 
-  void add_sector(const moves::Sector& sector, const std::vector<Move>& all);
+  void add_sector(const moves::Sector& sector, const std::vector<Move>& all, double weight);
   void note_enumerated(const moves::Statement& move, std::string_view why);
   void note_disorder(const std::vector<Move>& all);
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "solver/engines/neighbours/evaluator.hpp"
+#include "solver/engines/neighbours/mex_kernel.hpp"
 
 namespace retronim::neighbours {
 
@@ -55,7 +56,9 @@ struct OutcomeTally {
   }
 };
 
-// The mover wants the highest code, as with a Score. A summary is that, and how many have it.
+// The mover wants the highest code, as with a Score. A summary is that. If it loses options, it
+// also counts those with each of the next codes, from a floor on, so that it seldom must be made
+// afresh.
 //
 //   2, 3, ..   N-positions of remoteness 0, 1, ..      then a draw      .., ~1, ~0   P-positions
 struct RemotenessTally {
@@ -75,13 +78,30 @@ struct RemotenessTally {
     return code <= kAbsent || code == kDraw ? kMissing : code > kDraw ? ~code : code - kN;
   }
 
-  static u64 words(bool /*counts*/) { return 2; }
-  static void clear(u64* summary, bool /*counts*/) { summary[0] = summary[1] = 0; }
-  static void add(u64* summary, Code code, bool /*counts*/) {
-    summary[1] = code > summary[0] ? 1 : summary[1] + (code == summary[0] ? 1 : 0);
-    summary[0] = std::max<u64>(summary[0], code);
+  static constexpr u64 kCounted = 64;
+
+  static u64 words(bool counts) { return counts ? 2 + kCounted : 1; }
+  static void clear(u64* summary, bool counts) { std::fill_n(summary, words(counts), 0); }
+  static u64& count_of(u64* summary, u64 code) { return summary[2 + code % kCounted]; }
+
+  static void add(u64* summary, Code code, bool counts) {
+    u64& best = summary[0];
+    if (counts) {
+      u64& floor = summary[1];
+      floor = std::max(floor, saturating_sub(code, kCounted - 1));
+      for (u64 fresh = std::max(best + 1, floor); fresh <= code; ++fresh)
+        count_of(summary, fresh) = 0;
+      if (code >= floor) ++count_of(summary, code);
+    }
+    best = std::max<u64>(best, code);
   }
-  static bool remove(u64* summary, Code code) { return code != summary[0] || --summary[1] > 0; }
+  static bool remove(u64* summary, Code code) {
+    u64& best = summary[0];
+    const u64 floor = summary[1];
+    if (code >= floor) --count_of(summary, code);
+    while (best > floor && count_of(summary, best) == 0) --best;
+    return best == 0 || count_of(summary, best) > 0;
+  }
   static void merge(u64* summary, const u64* other) { summary[0] = std::max(summary[0], other[0]); }
 
   static Code settle(Summaries options, Ending ending) {
@@ -95,8 +115,10 @@ struct RemotenessTally {
 
 // A summary has a bit for each code:
 //
-//   | full | codes 0..63, which are no values | values 0..63 | 64..127 | .. | a count for each code
-//   |
+//   | full | codes 0..63, which are no values | values 0..63 | 64..127 | .. |
+//
+// One that loses options has a second bit for each code, which says that it comes more than once,
+// and only then a count of the repeats is looked at. That sticks at its largest number.
 //
 // It knows how many words of values are full at the start. When one of those loses a value, it also
 // remembers how far they went, since that value is likely to be the next mex, and to come back.
@@ -105,9 +127,8 @@ struct GrundyTally {
   using Code = Unsigned;
   static constexpr Code kInfinite = 32;  // plus a bit for each small value that it has as an option
   static constexpr Code kZero = 64;
-  static constexpr u64 kBlock = 4;  // words that are searched together
 
-  u64 value_words = kBlock;  // a multiple of that
+  u64 value_words = 1;  // or else a multiple of kWordsSearched
 
   // The last bit stays clear, so that every search ends.
   bool holds(u64 grundy) const { return grundy + 1 < 64 * value_words; }
@@ -123,20 +144,30 @@ struct GrundyTally {
   }
   static u32 value(Code code) { return code < kZero ? kMissing : static_cast<u32>(code - kZero); }
 
-  u64 words(bool counts) const { return 1 + (1 + value_words) * (counts ? 33 : 1); }
+  u64 words(bool counts) const {
+    return 1 + (1 + value_words) * (counts ? 2 + 8 * sizeof(Code) : 1);
+  }
 
   void clear(u64* summary, bool counts) const {
-    for (u64 word = 0; counts && word <= value_words; ++word) {
-      if (summary[1 + word] != 0) std::fill_n(counts_of(summary) + 64 * word, 64, 0);
-    }
-    std::fill_n(summary, 2 + value_words, 0);
+    std::fill_n(summary, 1 + (1 + value_words) * (counts ? 2 : 1), 0);
   }
+
   [[gnu::always_inline]] void add(u64* summary, Code code, bool counts) const {
-    if (counts) ++counts_of(summary)[code];
+    if (counts && test_bit(summary + 1, code)) {
+      Code& repeats = repeats_of(summary)[code];
+      if (!test_bit(repeated(summary), code)) repeats = 0;
+      if (repeats != kStuck) ++repeats;
+      return set_bit(repeated(summary), code);
+    }
     if ((summary[1 + code / 64] |= u64{1} << code % 64) == kAllBits) pass_full(summary);
   }
   bool remove(u64* summary, Code code) const {
-    if (--counts_of(summary)[code] > 0) return true;
+    if (test_bit(repeated(summary), code)) {
+      Code& repeats = repeats_of(summary)[code];
+      if (repeats == kStuck) return false;
+      if (--repeats == 0) repeated(summary)[code / 64] ^= u64{1} << code % 64;
+      return true;
+    }
     summary[1 + code / 64] &= ~(u64{1} << code % 64);
     Full& full = full_of(summary);
     if (const u32 word = code / 64 - 1U; word < full.words) {
@@ -157,40 +188,34 @@ struct GrundyTally {
   static void forget(u64* summary, Code code) { summary[0] = summary[1 + code / 64] = 0; }
 
   // Into a summary of a tally with more words.
-  void copy(const u64* summary, const GrundyTally& wider, u64* to, bool counts) const {
+  void copy(u64* summary, const GrundyTally& wider, u64* to, bool counts) const {
     std::copy_n(summary, 2 + value_words, to);
-    if (counts)
-      std::copy_n(summary + 2 + value_words, 32 * (1 + value_words), to + 2 + wider.value_words);
+    for (u64 word = 0; counts && word <= value_words; ++word) {
+      wider.repeated(to)[word] = repeated(summary)[word];
+      if (repeated(summary)[word] != 0)
+        std::copy_n(repeats_of(summary) + 64 * word, 64, wider.repeats_of(to) + 64 * word);
+    }
   }
 
   [[gnu::always_inline]] Code settle(Summaries options, Ending ending) const {
-    u64 word = 0;
+    u64 full = 0;
     u64 others = 0;
+    u64 lowest = 0;
     for (u64* summary : options) {
-      word = std::max<u64>(word, full_of(summary).words);
+      full = std::max<u64>(full, full_of(summary).words);
       others |= summary[1];
+      lowest |= summary[2];
     }
-    for (word = word / kBlock * kBlock;; word += kBlock) {
-      Pair low = {};
-      Pair high = {};
-      for (const u64* summary : options) {
-        low |= *reinterpret_cast<const Pair*>(summary + 2 + word);
-        high |= *reinterpret_cast<const Pair*>(summary + 4 + word);
-      }
-      if (const Pair both = low & high; (both[0] & both[1]) == kAllBits) continue;
-      const std::array<u64, kBlock> seen = {low[0], low[1], high[0], high[1]};
-      u64 i = seen[0] == kAllBits ? 1 : 0;
-      i += (seen[0] & seen[1]) == kAllBits ? 1U : 0U;
-      i += (seen[0] & seen[1] & seen[2]) == kAllBits ? 1U : 0U;
-      const u64 mex = 64 * (word + i) + lowest_bit_index(~seen[i]);
-      if (others >> kInfinite != 0) return beside_infinite(mex, others >> kInfinite, seen[0]);
-      return static_cast<Code>(kZero +
-                               (mex == 0 && ending.is_won() && are_empty(options) ? 1 : mex));
-    }
+    const u64 mex =
+        lowest != kAllBits
+            ? lowest_bit_index(~lowest)
+            : first_common_gap(options, 2 + full / kWordsSearched * kWordsSearched) - 128;
+    if (others >> kInfinite != 0) return beside_infinite(mex, others >> kInfinite, lowest);
+    return static_cast<Code>(kZero + (mex == 0 && ending.is_won() && are_empty(options) ? 1 : mex));
   }
 
  private:
-  using Pair [[gnu::vector_size(16), gnu::aligned(8)]] = u64;
+  static constexpr auto kStuck = static_cast<Code>(kAllBits);
 
   struct Full {
     u32 words;
@@ -198,7 +223,10 @@ struct GrundyTally {
   };
 
   static Full& full_of(u64* summary) { return *reinterpret_cast<Full*>(summary); }
-  u32* counts_of(u64* summary) const { return reinterpret_cast<u32*>(summary + 2 + value_words); }
+  u64* repeated(u64* summary) const { return summary + 2 + value_words; }
+  Code* repeats_of(u64* summary) const {
+    return reinterpret_cast<Code*>(summary + 3 + 2 * value_words);
+  }
 
   // The mex stands only if each infinite option has an option with that value. Their codes tell for
   // a small one, and otherwise this is kUnsolved.

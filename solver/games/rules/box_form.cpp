@@ -13,18 +13,17 @@ namespace retronim::rules {
 namespace {
 
 struct BoxRules {
-  explicit BoxRules(std::shared_ptr<const Interpreters> loaded, std::optional<u64> total = {})
+  explicit BoxRules(std::shared_ptr<const Interpreters> loaded, const moves::System& bounds = {})
       : lua(std::move(loaded)),
         contents(lua->borrow()->contents()),
         host{contents.own_names, contents.sandbox_names, std::bind_front(&BoxRules::load, this)},
         statuses{lua->file.name, test("valid", Interpreter::Test::Valid),
                  test("lost", Interpreter::Test::Lost), test("won", Interpreter::Test::Won)} {
-    if (total)
-      statuses.valid =
-          moves::Test::up_to_total(*total, contents.coordinates.size(), statuses.valid);
+    if (!bounds.empty())
+      statuses.valid = moves::Test::narrowed(statuses.valid, bounds, contents.coordinates.size());
     if (is_function("moves")) return;
     declaration.emplace(contents.moves, contents.coordinates, statuses, &host);
-    if (lua->file.is_stored || total) return;
+    if (lua->file.is_stored || !bounds.empty()) return;
     for (const moves::Statement& move : declaration->statements()) refuse_slips(move, statuses);
   }
 
@@ -193,8 +192,7 @@ class OwnBoxGame : public Game {
 
   std::shared_ptr<const Game> narrowed(const SpaceRequest& request) const override {
     if (!request.total) return nullptr;
-    return std::make_shared<OwnBoxGame>(
-        std::make_unique<const BoxRules>(rules_->lua, request.total));
+    return within({moves::form_of(*request.total) - moves::sum_of(names_.size())});
   }
 
   void options(const SpaceRequest& space, PositionView position, PositionSink emit) const override {
@@ -228,22 +226,31 @@ class OwnBoxGame : public Game {
   }
 
  private:
-  // What no move raises bounds all that follows: a heap, the largest heap, or the sum.
+  std::shared_ptr<const Game> within(const moves::System& bounds) const {
+    return std::make_shared<OwnBoxGame>(std::make_unique<const BoxRules>(rules_->lua, bounds));
+  }
+
+  // Where nothing is known to hold play, the guess is the box below the position.
   SubgameBounds bounds_from(const Position& position) const {
-    SubgameBounds bounds{{.heaps = names_.size(), .max = position}, kHuge, "", true};
-    if (!rules_->declaration) return bounds;
-    const moves::Declaration& moves = *rules_->declaration;
-    const auto may_rise = [&](size_t i) { return moves.first_raising(moves::Form::variable(i)); };
-    std::vector<size_t> rising = moves::first_variables(names_.size());
-    std::erase_if(rising, std::not_fn(may_rise));
-    bounds.is_guess = !rising.empty();
-    if (rising.empty()) return bounds;
-    if (moves.first_raising(moves::sum_of(names_.size())) == nullptr)
-      bounds.space.total = total_of(position);
-    const u64 largest = !moves.may_raise_largest() ? std::ranges::max(position)
-                                                   : bounds.space.total.value_or(kHuge);
-    for (const size_t i : rising) bounds.space.max[i] = largest == kHuge ? position[i] : largest;
-    return bounds;
+    SubgameBounds guess{{.heaps = names_.size(), .max = position}, kHuge, "", true};
+    if (!rules_->declaration) return guess;
+    try {
+      moves::System bounds = rules_->declaration->bounds_from(position);
+      SubgameBounds known{guess.space};
+      for (size_t i = 0; i < names_.size(); ++i) {
+        const auto range = moves::range_of(bounds, moves::Form::variable(i));
+        if (!range) return guess;
+        known.space.max[i] = static_cast<u64>(range->high);
+      }
+      known.is_guess = known.space.max != position;
+      std::erase_if(bounds, [&](const moves::Form& bound) {
+        return implies(moves::within(known.space.max), bound);
+      });
+      if (!bounds.empty()) known.game = within(bounds);
+      return known;
+    } catch (const moves::TooLarge&) {
+      return guess;
+    }
   }
 
   static Structure structure_of(const BoxRules& rules, const OwnBoxGame* self) {
