@@ -236,19 +236,26 @@ class FaceEngine : public Engine {
     std::vector<u64> points(static_cast<u64>(count) * words_);
     std::vector<u64> arriving(lines_.size());
     TileWalk held = walk_summaries(tile, first_plane, points.data());
+    if (task_.ending.blocks()) return solve_blocking(tile, held, points);
     tile.for_each([&](Index index, PositionView position, size_t risen) {
       held.step(risen);
       std::ranges::fill(points, 0);
-      if (task_.ending.blocks()) {
-        return with_type_of_width(static_cast<unsigned>(words_), [&]<class Count>(Count) {
-          store_word(index, position, kernel_.visit_counts<Count>(position, held.places()));
-        });
-      }
       if (packed_)
         return store_word(index, position,
                           kernel_.visit_word(position, held.places(), arriving.data()));
       const auto [grundy, score] = kernel_.visit(held.places(), words_);
       values_.set(index - shift(position[0]), grundy, score);
+    });
+  }
+
+  [[gnu::noinline]] void solve_blocking(const BoxTile& tile, TileWalk held,
+                                        std::span<u64> points) const {
+    with_type_of_width(static_cast<unsigned>(words_), [&]<class Count>(Count) {
+      tile.for_each([&](Index index, PositionView position, size_t risen) {
+        held.step(risen);
+        std::ranges::fill(points, 0);
+        store_word(index, position, kernel_.visit_counts<Count>(position, held.places()));
+      });
     });
   }
 

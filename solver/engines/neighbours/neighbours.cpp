@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "solver/engines/graph/pace.hpp"
+#include "solver/engines/lines/lines.hpp"
 #include "solver/engines/neighbours/fronts.hpp"
 #include "solver/engines/neighbours/knots.hpp"
 #include "solver/support/stopwatch.hpp"
@@ -287,7 +288,10 @@ Offers offer_neighbours_on(const Position& max, const Problem& problem, const Sh
   const auto cases = static_cast<double>(game.structure().declaration->cases().size());
 
   // A job that has a quicker engine should not pay for a plan, and no job more than it can gain.
-  if (shape.faces || (shape.lines && shape.obstacle.empty())) {
+  const auto lines = lines_for(shape, max, task);
+  const bool marks_few = lines && cost_of_lines(Box(max), *lines, task) <
+                                      kNanosecondsOfWork * kWorkOfPosition * cases * valid;
+  if (shape.faces || (shape.lines && shape.obstacle.empty()) || marks_few) {
     const double in_rows =
         kWorkOfRow / (1 + row_share * static_cast<double>(std::ranges::max(max)));
     const double work = kWorkOfPosition + mex + (shape.faces ? 8 : 4) * cases * (1 + in_rows / 16);
