@@ -19,7 +19,6 @@ def paper(game: str, rest: str = "--max {}") -> tuple[str, tuple[int, int]]:
 
 
 JOBS = {
-    "Wythoff, built in": (WYTHOFF, SIDES),
     "Fibonacci Nim": paper("fibonacci"),
     "no amount twice running": paper("memory"),
     "a move changes the parity": paper("parity"),
