@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times declared games beside built-in Wythoff, and at ten times the positions: declared.py BUILD"""
+"""Times declared games beside Wythoff, and at ten times the positions: declared.py BUILD"""
 import json
 import statistics
 import subprocess

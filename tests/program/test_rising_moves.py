@@ -32,7 +32,8 @@ def test_a_total_is_a_narrower_valid(moves, options):
 def test_a_total_goes_with_valid_and_max(valid):
     rule(NIM, f"valid = {valid}")
     rule(NIM, 'valid = "a != 2 * b and a + b <= 50"', "valid.lua")
-    assert solve("r.lua --total 50 --max 30,99")["digest"] == solve("valid.lua --max 30,50")["digest"]
+    assert solve("r.lua --total 50 --max 30,99")["digest"] == solve(
+        "valid.lua --max 30,50")["digest"]
 
 
 @pytest.mark.parametrize("moves", [YAMA, YAMA_FUNCTION, '"a - k, b + 1 for k if k * k > b"'])
