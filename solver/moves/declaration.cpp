@@ -219,7 +219,7 @@ System Declaration::bounds_from(PositionView position) const {
       });
     });
   };
-  if (const System below = within(position); holds_play(below)) return below;
+  if (System below = within(position); holds_play(below)) return below;
   System bounds = within(Position(coordinates_, std::ranges::max(position)));
   if (!holds_play(bounds)) bounds = within(Position(coordinates_, kHuge));
   bounds = bounds + statuses_.hull();

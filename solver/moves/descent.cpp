@@ -254,13 +254,12 @@ std::vector<Form> likely_measures(size_t heaps) {
 }
 
 double steps_across(const Form& direction, std::span<const u64> max) {
-  double steps = HUGE_VAL;
+  u64 steps = kHuge;
   for (size_t i = 0; i < max.size(); ++i) {
     if (direction.by[i] != 0)
-      steps = std::min(
-          steps, static_cast<double>(max[i] / static_cast<u64>(std::abs(direction.by[i])) + 1));
+      steps = std::min(steps, max[i] / static_cast<u64>(std::abs(direction.by[i])) + 1);
   }
-  return steps;
+  return static_cast<double>(steps);
 }
 
 Descent descent_of(const Cases& moves, const System& region, std::span<const u64> max) {

@@ -300,7 +300,7 @@ double Differences::line_length(const Form& step, const System& where) const {
   double length = steps_across(step, max_);
   for (const Band& band : bands_in(where)) {
     if (const i64 by = std::abs(growth(band.form, step)); by != 0)
-      length = std::min(length, static_cast<double>(band.gap / by + 1));
+      length = std::min(length, static_cast<double>(divide_down(band.gap, by) + 1));
   }
   return length;
 }

@@ -159,7 +159,8 @@ struct GrundyTally {
       if (repeats != kStuck) ++repeats;
       return set_bit(repeated(summary), code);
     }
-    if ((summary[1 + code / 64] |= u64{1} << code % 64) == kAllBits) pass_full(summary);
+    const u64 word = summary[1 + code / 64] |= u64{1} << code % 64;
+    if (word == kAllBits) pass_full(summary);
   }
   bool remove(u64* summary, Code code) const {
     if (test_bit(repeated(summary), code)) {
