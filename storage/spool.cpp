@@ -34,17 +34,21 @@ void Spool::checkpoint(Archive& archive) {
   entries_ = std::move(entries);
 }
 
-void Spool::reset(u64 chunks) {
+void Spool::reset() {
   if (file_.size() > 0) file_.truncate(0);
   end_ = 0;
-  for (const Column column : kColumns) entries_[column].assign(chunks, {});
+  entries_ = {};
 }
 
 void Spool::put(const StoredChunk& chunk) {
   const Bytes& bytes = chunk.bytes;
   const u64 offset = end_.fetch_add(bytes.size());
   file_.write_at(offset, bytes);
-  entries_[chunk.column][chunk.number] = {offset, bytes.size(), checksum(bytes), chunk.encoding};
+  const Entry entry{offset, bytes.size(), checksum(bytes), chunk.encoding};
+  const std::scoped_lock lock(mutex_);
+  std::vector<Entry>& entries = entries_[chunk.column];
+  entries.resize(std::max<u64>(entries.size(), chunk.number + 1));
+  entries[chunk.number] = entry;
 }
 
 void Spool::read(const Entry& entry, Bytes& bytes) const {

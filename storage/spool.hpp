@@ -6,6 +6,7 @@
 #pragma once
 
 #include <atomic>
+#include <mutex>
 
 #include "solver/support/archive.hpp"
 #include "storage/chunk_encoder.hpp"
@@ -19,8 +20,7 @@ class Spool {
   explicit Spool(const std::string& table_path);
   ~Spool();
 
-  // Empties it, and makes room for that many chunks in each column.
-  void reset(u64 chunks);
+  void reset();
 
   // Throws a FileError, and changes nothing, if a chunk that a checkpoint relies on is damaged.
   void checkpoint(Archive& archive);
@@ -28,7 +28,7 @@ class Spool {
   // From now on the file outlives this object, or no longer does.
   void keep(bool wanted) { kept_ = wanted; }
 
-  // Different chunks may be put and got from several threads at once.
+  // Several threads may put and get at once, but none may get while new chunks are put.
   void put(const StoredChunk& chunk);
   void get(Column column, u64 chunk, Bytes& bytes) const { read(entries_[column][chunk], bytes); }
   Encoding encoding(Column column, u64 chunk) const { return entries_[column][chunk].encoding; }
@@ -47,6 +47,7 @@ class Spool {
   File file_;
   bool kept_ = false;
   std::atomic<u64> end_ = 0;
+  std::mutex mutex_;
   PerColumn<std::vector<Entry>> entries_;
 };
 

@@ -1,14 +1,15 @@
 #include "storage/table_writer.hpp"
 
 #include "solver/engines/choose.hpp"
+#include "solver/engines/rows/rows.hpp"
 #include "solver/spaces/reached.hpp"
 #include "solver/support/text.hpp"
 #include "storage/followers.hpp"
 #include "storage/formats/hdf5_file.hpp"
 #include "storage/formats/stored_lists.hpp"
+#include "storage/formats/stored_positions.hpp"
 #include "storage/formats/table_format.hpp"
-#include "storage/io/checkpoint.hpp"
-#include "storage/spool.hpp"
+#include "storage/work_files.hpp"
 
 namespace retronim {
 namespace {
@@ -28,8 +29,25 @@ std::string description(const Problem& problem, const Columns& columns, const En
                      get_attribute<std::string>(root, "game"));
 }
 
-std::string description(const Tabulation& tabulation) {
-  return description(tabulation.problem(), tabulation.columns(), tabulation.engine());
+// Of a Tabulation or a Listing, as the next is.
+std::string description(const auto& work) {
+  return description(work.problem(), work.columns(), work.engine());
+}
+
+void restore(WorkFiles& files, const auto& work, const Job& job) {
+  if (files.restore())
+    job.note(fmt::format("continuing after {} positions", format_count(work.resumed_positions())));
+}
+
+// A job that fails so can never be finished by this engine.
+void discard_if_hopeless(WorkFiles& files, FunctionRef<void()> work) try {
+  work();
+} catch (const HasCycles&) {
+  files.discard();
+  throw;
+} catch (const LeadsAhead&) {
+  files.discard();
+  throw;
 }
 
 // Chunks that were compressed before a larger value turned up are done again.
@@ -89,6 +107,12 @@ u64 table_size(const Tabulation& tabulation) {
   return bytes;
 }
 
+u64 table_size(const Listing& listing) {
+  const Space& box = *listing.problem().space;
+  const u64 plain = saturating_mul(listing.most_listed() / 8 + PList::kChunk / 8, heaps_in_box(box) * entry_width(box));
+  return saturating_add(plain, plain / 128 + (u64{1} << 15));
+}
+
 bool would_resume(const Tabulation& tabulation, const Destination& destination,
                   const CheckpointPolicy& policy) {
   return Checkpoint(description(tabulation), check_output_path(destination.path, true), policy,
@@ -122,54 +146,72 @@ Summary write_table(Tabulation& tabulation, const Destination& destination, cons
   Job starting = job;
   if (policy != nullptr && exchange.ranks() == 1) starting.should_pause = policy->interrupted;
   tabulation.start(starting);
-  std::optional<Checkpoint> checkpoint;
-  if (policy != nullptr) {
-    CheckpointPolicy joint = *policy;
-    joint.interrupted = [&] { return policy->interrupted() || tabulation.another_is_due(); };
-    checkpoint.emplace(description(tabulation), path, joint, job).make_room();
-  }
-  std::optional<Spool> spool;
-  if (!path.empty()) spool.emplace(path);
-  check_output_path(path, destination.force);  // the last holder of the lock may have finished it
-
-  const auto state = [&](Archive& archive) {
-    if (spool) spool->checkpoint(archive);
-    if (spool) spool->keep(true);
-    lead_checkpoint(tabulation, archive);
-  };
-  if (checkpoint && checkpoint->restore(state)) {
-    job.note(
-        fmt::format("continuing after {} positions", format_count(tabulation.resumed_positions())));
-  } else if (spool) {
-    spool->reset(tabulation.layout().chunks());
-  }
-  const ChunkCollector collector(exchange, spool ? &*spool : nullptr);
+  CheckpointPolicy joint = policy != nullptr ? *policy : CheckpointPolicy();
+  joint.interrupted = [&] { return policy->interrupted() || tabulation.another_is_due(); };
+  WorkFiles files(description(tabulation), path, destination.force,
+                  policy != nullptr ? &joint : nullptr, job,
+                  [&](Archive& archive) { lead_checkpoint(tabulation, archive); });
+  restore(files, tabulation, job);
+  Spool* spool = files.spool();
+  const ChunkCollector collector(exchange, spool);
   release_followers(exchange);
 
-  const ChunkEncoder store(tabulation, spool.has_value(),
+  const ChunkEncoder store(tabulation, spool != nullptr,
                            [&](const StoredChunk& chunk) { spool->put(chunk); });
-  const auto discard_work = [&] {
-    if (checkpoint) checkpoint->discard();
-    if (spool) spool->keep(false);
-  };
   Summary summary;
   const auto finish = [&](const Job& guarded) {
     summary = tabulation.finish(
-        guarded, store, [&] { return checkpoint && checkpoint->is_due(); },
+        guarded, store, [&] { return files.is_due(); },
         [&] {
-          checkpoint->save(state);
+          files.save();
           release_followers(exchange);
         });
   };
-  try {
-    // Several ranks can be saved only between steps.
-    checkpoint&& exchange.ranks() == 1 ? checkpoint->guard(state, finish) : finish(job);
-  } catch (const HasCycles&) {
-    discard_work();  // it can never be finished
-    throw;
+  // Several ranks can be saved only between steps.
+  discard_if_hopeless(files, [&] { exchange.ranks() == 1 ? files.guard(finish) : finish(job); });
+  if (spool != nullptr) write_file(tabulation, *spool, summary, path);
+  files.discard();
+  return summary;
+}
+
+Summary write_table(Listing& listing, const Destination& destination, const Job& job,
+                    const CheckpointPolicy* policy) {
+  const std::string path = check_output_path(destination.path, destination.force);
+  Job starting = job;
+  if (policy != nullptr) starting.should_pause = policy->interrupted;
+  listing.start(starting);
+  WorkFiles files(description(listing), path, destination.force, policy, job,
+                  [&](Archive& archive) { listing.checkpoint(archive); });
+  restore(files, listing, job);
+
+  // The spool has each heap of each chunk under a number of its own.
+  Spool* spool = files.spool();
+  const Space& box = *listing.problem().space;
+  const u64 heaps = heaps_in_box(box);
+  const Pool<ChunkCodec> codecs;
+  const auto store = [&, width = entry_width(box)](u64 number, const PositionList& some) {
+    for (size_t heap = 0; heap < heaps && spool != nullptr; ++heap) {
+      spool->put({.number = number * heaps + heap,
+                  .bytes = encode_heap(some, heap, number, width, *codecs.borrow())});
+    }
+  };
+  Summary summary;
+  discard_if_hopeless(files, [&] {
+    files.guard([&](const Job& guarded) {
+      summary = listing.finish(
+          guarded, store, [&] { return files.is_due(); }, [&] { files.save(); });
+    });
+  });
+  if (spool != nullptr) {
+    Hdf5Writer file(path);
+    file.add_attributes(root_attributes(listing.problem(), summary));
+    write_positions(file, box, summary.p_positions, listing.survey().firsts(),
+                    [&](u64 number, size_t heap, Bytes& bytes) {
+                      spool->get(Column::Outcome, number * heaps + heap, bytes);
+                    });
+    file.publish();
   }
-  if (spool) write_file(tabulation, *spool, summary, path);
-  discard_work();
+  files.discard();
   return summary;
 }
 

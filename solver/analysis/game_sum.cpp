@@ -1,6 +1,7 @@
 #include "solver/analysis/game_sum.hpp"
 
 #include "solver/analysis/analysis.hpp"
+#include "solver/moves/status_rules.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
 
@@ -46,7 +47,8 @@ std::string term_text(const Game& game, PositionView position) {
 
 SumAnswer analyze_sum(std::span<const Summand> parts, const Job& job) {
   for (const Summand& part : parts) {
-    if (!part.game->structure().has_lost_or_won) continue;
+    const moves::StatusRules* statuses = part.game->structure().statuses;
+    if (statuses == nullptr || !(statuses->lost || statuses->won)) continue;
     throw UsageError("{} has `lost` or `won`, and what ends the whole game does not add by XOR",
                      part.game->name());
   }

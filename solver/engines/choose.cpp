@@ -11,6 +11,7 @@
 #include "solver/engines/lines/sorted_view.hpp"
 #include "solver/engines/neighbours/neighbours.hpp"
 #include "solver/engines/reference.hpp"
+#include "solver/engines/rows/rows.hpp"
 #include "solver/engines/sequence/engine.hpp"
 #include "solver/engines/sums/layers.hpp"
 #include "solver/engines/sums/sums.hpp"
@@ -30,6 +31,7 @@ constexpr auto kEngines = std::to_array<KnownEngine>({
     {"sorted-view", offer_sorted_view},
     {"faces", offer_faces},
     {"neighbours", offer_neighbours},
+    {kRows, offer_rows},
     {"blocks", offer_blocks},
     {"sums", offer_sums},
     {"layers", offer_layers},
@@ -42,6 +44,15 @@ constexpr auto kEngines = std::to_array<KnownEngine>({
     {"reached", offer_reached},
     {kReference, offer_reference},
 });
+
+Offers offers_of(const KnownEngine& engine, const Problem& problem, const Shape& shape,
+                 const Task& task) {
+  if (problem.space->size() <= kMaxPositions) return engine.offer(problem, shape, task);
+  if (engine.name != kRows) return "it visits every position, and so takes at most 2^48";
+  Offers offers = engine.offer(problem, shape, task);
+  if (offers.ways.empty()) refuse_to_visit(*problem.space, offers.why_none);
+  return offers;
+}
 
 std::string_view why_undivided(const Problem& problem, const Shape& shape, const Task& task) {
   const Box* box = problem.space->as<Box>();
@@ -67,7 +78,7 @@ Choice::Choice(const Problem& problem, const Task& task) : problem_(problem), ta
   check_task(problem, task);
   shape_ = shape_of(problem, task.memory);
   for (const KnownEngine& engine : kEngines) {
-    for (Offer& offer : engine.offer(problem, shape_, task).ways) {
+    for (Offer& offer : offers_of(engine, problem, shape_, task).ways) {
       if (offer.divides || task.exchange->ranks() == 1)
         offers_.push_back({std::move(offer), engine.name});
     }
@@ -102,7 +113,7 @@ Choice::Taken Choice::best(std::string_view name, Filter is_wanted) const {
 void Choice::refuse(std::string_view name) const {
   const auto known = std::ranges::find(kEngines, name, &KnownEngine::name);
   if (known == kEngines.end()) throw std::logic_error("no engine offers to do this job");
-  const Offers offers = known->offer(problem_, shape_, task_);
+  const Offers offers = offers_of(*known, problem_, shape_, task_);
   if (!offers.ways.empty()) refuse_to_divide(fmt::format("the {} engine works alone on it", name));
   throw UsageError("the {} engine cannot do this job: {}{}; those that can are {}", name,
                    offers.why_none, shape_.obstacle.empty() ? "" : " (" + shape_.obstacle + ")",
@@ -129,6 +140,11 @@ std::vector<Forecast> Choice::forecasts() const {
   }
   std::ranges::stable_sort(all, {}, &Forecast::seconds);
   return all;
+}
+
+std::unique_ptr<Engine> engine_after_rows(const Problem& problem, const Task& task) {
+  if (problem.space->size() > kMaxPositions) refuse_to_visit(*problem.space, LeadsAhead::kCause);
+  return Choice(problem, task).take({}, [](const Engine& engine) { return engine.name() != kRows; });
 }
 
 std::unique_ptr<Engine> choose_engine(const Problem& problem, const Task& task) {

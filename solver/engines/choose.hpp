@@ -56,4 +56,7 @@ class Choice {
   std::vector<NamedOffer> offers_;  // the quickest first
 };
 
+// The quickest of the others, for a job in which the rows engine has thrown LeadsAhead.
+std::unique_ptr<Engine> engine_after_rows(const Problem& problem, const Task& task);
+
 }  // namespace retronim

@@ -13,6 +13,7 @@
 
 namespace retronim {
 
+class Lister;
 class Subdomains;
 
 // The result of a step: the positions below `end` now have their values. `read` serves those that
@@ -45,6 +46,9 @@ class Engine {
 
   // If a rank can read only the values of its own subdomain, and not all.
   virtual const Subdomains* subdomains() const { return nullptr; }
+
+  // If it can give the P-positions alone, with no look at the others.
+  virtual Lister* as_lister() { return nullptr; }
 
   // Allocates. Called once, before anything below.
   virtual void start() = 0;

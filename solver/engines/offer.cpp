@@ -35,7 +35,7 @@ u64 long_axes(const Box& box) {
 double valid_share(const Problem& problem) {
   const moves::Declaration* declared = problem.game->structure().declaration;
   if (declared == nullptr || declared->statuses().hull().empty()) return 1;
-  const Position max = requested_bounds(problem.space->request(), {}, "");
+  const Position max = bounds_of(*problem.space);
   try {
     auto share =
         static_cast<double>(moves::most_points(declared->statuses().hull(), max, 1U << 10));

@@ -67,7 +67,7 @@ class Reference : public Engine {
     const PositionStatus status = game_.status(position_);
     if (status == PositionStatus::Absent) return status;
     options_.for_each(position_, [&](std::span<const Index> parts) {
-      if (game_.structure().status) {
+      if (game_.structure().statuses != nullptr) {
         space_.unrank(parts[0], option_);
         if (!game_.includes(option_)) reject_move(game_, space_, position_, parts[0]);
       }

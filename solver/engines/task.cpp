@@ -61,6 +61,13 @@ void refuse_to_divide(std::string_view reason) {
   throw UsageError("this job is not divided among ranks: {}; use `retronim solve`", reason);
 }
 
+void refuse_to_visit(const Space& box, std::string_view cause) {
+  throw UsageError(
+      "all {} positions would have to be visited, and the limit is 2^48, so take a smaller --max; "
+      "the rows engine, which skips them, cannot do this job: {}",
+      format_count(exact_size(box)), cause);
+}
+
 void with_columns(const Game& game, const std::optional<Columns>& wanted,
                   FunctionRef<void(const Columns&)> solve) {
   if (wanted) return solve(*wanted);

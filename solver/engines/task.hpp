@@ -46,6 +46,9 @@ void check_values_add(std::string_view game, Ending ending);
 // Throws a UsageError, for a job on several ranks.
 [[noreturn]] void refuse_to_divide(std::string_view reason);
 
+// Throws a UsageError for a box past kMaxPositions. `cause` is why it cannot be solved by rows.
+[[noreturn]] void refuse_to_visit(const Space& box, std::string_view cause);
+
 // Calls `solve` with the `wanted` columns. If there are none it takes Grundy values, or remoteness
 // in a game with cycles, which may show only as it is solved: its task must then stop at cycles.
 void with_columns(const Game& game, const std::optional<Columns>& wanted,

@@ -7,7 +7,7 @@
 namespace retronim {
 
 std::unique_ptr<Space> BoxGame::space(const SpaceRequest& request) const {
-  request.allow_only({"--heaps", "--max", "--sorted"}, name());
+  request.allow_only({"--heaps", "--max", "--sorted", "--sparse"}, name());
   if (!fixed_heaps() && !request.heaps && request.max.size() < 2) {
     throw UsageError("{} needs the number of heaps, as in --heaps 4", name());
   }
@@ -17,7 +17,7 @@ std::unique_ptr<Space> BoxGame::space(const SpaceRequest& request) const {
   if (request.sorted && !interchangeable(max.size())) {
     throw UsageError("--sorted does not go with {}, whose heaps are not interchangeable", name());
   }
-  return make_box(max, request.sorted);
+  return make_box(max, request);
 }
 
 SubgameBounds BoxGame::bound_subgame(const Question& question) const {

@@ -2,11 +2,17 @@
 
 #include "solver/games/full_name.hpp"
 #include "solver/games/rule_file.hpp"
+#include "solver/moves/status_rules.hpp"
 #include "solver/spaces/reached.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
 
 namespace retronim {
+
+PositionStatus Game::status(PositionView position) const {
+  const moves::StatusRules* statuses = structure_.statuses;
+  return statuses != nullptr ? statuses->at(position) : PositionStatus::Playing;
+}
 
 std::string Game::identity() const {
   const RuleFile* file = rule_file();
@@ -45,6 +51,8 @@ std::shared_ptr<const HeapRules> heap_rules_of(const std::shared_ptr<const Game>
 
 void check_convention(const Problem& problem, const Job& job) {
   const auto& has_dead_end = problem.game->structure().has_dead_end;
+  // Looking through a sparse table's box would take far longer than solving it.
+  if (problem.space->request().sparse && problem.space->size() > u64{1} << 32) return;
   if (problem.play == Play::Misere && has_dead_end && !has_dead_end(*problem.space, job))
     reject_misere(*problem.game);
 }

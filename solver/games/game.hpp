@@ -87,9 +87,7 @@ class Game {
   // Null unless a position is a list. Such a game has neither space() nor options().
   const ListRules* list_rules() const { return std::get_if<ListRules>(&structure_.moves); }
 
-  PositionStatus status(PositionView position) const {
-    return structure_.status ? structure_.status(position) : PositionStatus::Playing;
-  }
+  PositionStatus status(PositionView position) const;
   bool includes(PositionView position) const { return status(position) != PositionStatus::Absent; }
 
   // All that defines it, for telling one job from another.

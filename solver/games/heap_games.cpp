@@ -39,7 +39,7 @@ std::unique_ptr<Space> HeapGame::space(const SpaceRequest& request) const {
     request.allow_only({"--total"}, "sums of " + name());
     return std::make_unique<Sums>(*request.total);
   }
-  request.allow_only({"--heaps", "--max", "--sorted", "--total"}, name());
+  request.allow_only({"--heaps", "--max", "--sorted", "--sparse", "--total"}, name());
   if (request.max.empty())
     throw UsageError("{} needs a bound, such as --max 15 or --total 20", name());
   if (can_split() && (request.heaps.value_or(1) != 1 || request.max.size() > 1 || request.sorted)) {
@@ -48,7 +48,7 @@ std::unique_ptr<Space> HeapGame::space(const SpaceRequest& request) const {
         "heap",
         name());
   }
-  return make_box(requested_bounds(request, std::nullopt, name()), request.sorted);
+  return make_box(requested_bounds(request, std::nullopt, name()), request);
 }
 
 void HeapGame::options(const SpaceRequest& /*space*/, PositionView position,

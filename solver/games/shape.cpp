@@ -190,8 +190,8 @@ Shape shape_of(const Game& game, const Position& max, bool sorted, Ending ending
 Shape shape_of(const Problem& problem, u64 memory) {
   const auto* sorted = problem.space->as<SortedBox>();
   const auto* box = problem.space->as<Box>();
-  if (box == nullptr && sorted == nullptr) return {};
-  const Position max = box != nullptr ? box->max() : Position(sorted->heaps(), sorted->max());
+  if ((box == nullptr && sorted == nullptr) || problem.space->size() > kMaxPositions) return {};
+  const Position max = bounds_of(*problem.space);
   Shape shape = shape_of(*problem.game, max, sorted != nullptr, problem.ending(), memory);
   if (shape.subtraction) {
     // An engine keeps the parts, and they must keep the rules.
@@ -204,6 +204,19 @@ Shape shape_of(const Problem& problem, u64 memory) {
     shape.bytes_to_list = 0;
   }
   return shape;
+}
+
+std::optional<std::vector<moves::Case>> linear_moves_of(const Game& game, const Position& max) {
+  std::vector<moves::Case> cases;
+  if (const auto* stated = std::get_if<OnCases>(&game.structure().moves)) {
+    cases = stated->moves(max.size()).spelled_out(moves::kMostCases);
+  } else {
+    if (game.heap_rules() == nullptr || !game.heap_rules()->is_subtraction()) return std::nullopt;
+    const auto lines = shape_of_subtraction(*game.heap_rules(), max, 0).lines;
+    if (!lines || lines->moves.size() > moves::kMostCases) return std::nullopt;
+    for (const LineMove& line : lines->moves) cases.push_back(moves::subtracting(line));
+  }
+  return cases.size() <= moves::kMostCases ? std::optional(std::move(cases)) : std::nullopt;
 }
 
 std::optional<std::vector<LineMove>> line_moves_of(const Game& game, const Box& box, u64 most) {

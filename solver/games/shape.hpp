@@ -4,6 +4,7 @@
 
 #include "solver/games/face_moves.hpp"
 #include "solver/games/game.hpp"
+#include "solver/moves/cases.hpp"
 
 namespace retronim {
 
@@ -42,6 +43,10 @@ Shape shape_of(const Problem& problem, u64 memory);
 // The same without `parts`, for bounds that may be too large for a space.
 Shape shape_of(const Game& game, const Position& max, bool sorted, Ending ending = {},
                u64 memory = kHuge);
+
+// The moves on a box with those bounds as cases, if they are linear and not too many. It may throw
+// TooLarge.
+std::optional<std::vector<moves::Case>> linear_moves_of(const Game& game, const Position& max);
 
 // The moves as vectors and rays, if they are such at every position, and no more than `most`.
 std::optional<std::vector<LineMove>> line_moves_of(const Game& game, const Box& box,

@@ -18,6 +18,7 @@ struct Job;
 namespace moves {
 struct BoxMoves;
 class Declaration;
+struct StatusRules;
 }  // namespace moves
 
 // The moves as indices. Any game has this much; one overrides Graph to update a rank in place.
@@ -56,13 +57,11 @@ struct Structure {
   std::variant<OnGraph, OnCases, OnParts, OnCliques, OnStrip, HeapRules, ListRules> moves;
   Cycles cycles = Cycles::None;
 
-  // Empty if the game has all positions of a space, and play stops only for want of a move.
-  std::function<PositionStatus(PositionView)> status;
+  // Null if the game has all positions of a space, and play stops only for want of a move.
+  const moves::StatusRules* statuses = nullptr;
 
   // Throws a UsageError if a space rests on something that the game only claims. May be empty.
   std::function<void(const Space&, const Job&)> check_space;
-
-  bool has_lost_or_won = false;
 
   // Null unless the moves are declared in a rule file. They are OnCases if all are linear.
   const moves::Declaration* declaration = nullptr;

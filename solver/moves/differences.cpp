@@ -14,7 +14,6 @@ constexpr double kWorkOfPart = 2;
 constexpr double kWorkOfWholeRows = 16;  // that threads cannot share
 constexpr double kFewOptions = 4;        // are never worth a part
 
-constexpr i64 kNarrowBand = 16;
 constexpr u64 kSamples = 24;
 constexpr u64 kMostAttempts = 4096;
 constexpr u64 kDeepest = 2 * kMaxHeaps;
@@ -31,19 +30,6 @@ i64 common_factor(const Form& form, size_t first, size_t end) {
 Form on_position(Form form) {
   std::fill(form.by.begin() + kFirstUnknown, form.by.end(), 0);
   return form;
-}
-
-// The case in new variables, of which narrow bands hold only the first ones: so many as it returns.
-// The next is the only other one to change the form `moved`.
-size_t unskew(Case& move, const std::vector<size_t>& variables, const Form& moved = {}) {
-  std::vector<Form> forms;
-  for (const Band& band : bands_in(move.conditions)) {
-    if (band.gap < kNarrowBand) forms.push_back(band.form);
-  }
-  const size_t narrow = basis_for(forms, variables).moving;
-  forms.push_back(moved);
-  move = basis_for(forms, variables).rewrite(std::move(move), variables);
-  return narrow;
 }
 
 // The options of a piece of a row. If each position has few, the innermost loop runs along the row.
@@ -79,42 +65,6 @@ void drop_needless(System& conditions, const System& facts) {
 RowBounds::RowBounds(const System& bounds, const Form& row) {
   for (const Form& bound : bounds)
     bounds_.emplace_back(bound + Form::variable(kOffset) * growth(bound, row), kOffset);
-}
-
-Loops loops_over(const Case& move) {
-  Case upright = move;
-  const std::vector<size_t> unknowns = move.unknowns();
-  unskew(upright, unknowns);
-  Loops loops(upright, unknowns);
-  return loops.is_endless() ? throw TooLarge() : loops;
-}
-
-// Between a lower and an upper bound on an unknown lies a whole number, if it does as a fraction
-// and either has the factor 1. The same goes for the two sides of a quotient's remainder.
-Case without_idle_unknowns(Case move) {
-  // In "a - j - k" only the sum counts, so that becomes one unknown and the other is idle.
-  const std::vector<size_t> in_target = Case{move.results, {}}.unknowns();
-  if (const Basis basis = basis_for(move.results, in_target); !basis.still().empty())
-    move = basis.rewrite(std::move(move), in_target);
-  for (const size_t unknown : move.unknowns()) {
-    bool is_exact = !mentions(move.results, unknown);
-    size_t pairs = 0;
-    for (const Form& lower : move.conditions) {
-      pairs += lower.by[unknown] == 0 ? 1U : 0U;
-      for (const Form& upper : move.conditions) {
-        if (!is_exact || lower.by[unknown] <= 0 || upper.by[unknown] >= 0) continue;
-        const Form sum = lower + upper;
-        is_exact = lower.by[unknown] == 1 || upper.by[unknown] == -1 ||
-                   (sum.is_constant() && sum.constant + 1 >= lower.by[unknown]);
-        ++pairs;
-      }
-    }
-    if (!is_exact) continue;
-    System rest = without(move.conditions, unknown);
-    if (rest.size() != pairs) continue;  // some were too many or too large
-    move.conditions = tidy(rest) ? std::move(rest) : System{Form::number(-1)};
-  }
-  return move;
 }
 
 // A direction of the position and the unknowns together, which leaves the target as it is.

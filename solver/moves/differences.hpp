@@ -16,7 +16,7 @@
 #pragma once
 
 #include "solver/moves/descent.hpp"
-#include "solver/moves/loops.hpp"
+#include "solver/moves/unknowns.hpp"
 
 namespace retronim::moves {
 
@@ -115,12 +115,5 @@ class Differences {
   u64 attempts_ = 0;
   u64 depth_ = 0;
 };
-
-// Loops over a case whose innermost runs through whole progressions, also if there are remainders.
-Loops loops_over(const Case& move);
-
-// The same options, with the unknowns left out that only say whether there is a move, where that
-// is exact.
-Case without_idle_unknowns(Case move);
 
 }  // namespace retronim::moves

@@ -131,9 +131,10 @@ bool implies(const System& system, const Form& bound) {
   return !may_hold(system + System{negation(bound)});
 }
 
-System shadow_of(System system) {
-  for (size_t unknown = kFirstUnknown; unknown < kFirstTarget; ++unknown) {
-    if (mentions(system, unknown)) system = without(system, unknown);
+System shadow_of(System system, size_t end) {
+  for (size_t variable = end; variable < kVariables; ++variable) {
+    if (variable > end && !mentions(system, variable)) continue;
+    system = without(system, variable);
     if (!tidy(system)) return {Form::number(-1)};
   }
   return system;

@@ -69,11 +69,15 @@ System without(const System& system, size_t variable);
 // Whether without() lets in no point.
 bool drops_exactly(const System& system, size_t variable);
 
-// What the system says of the position alone, with the unknowns eliminated.
-System shadow_of(System system);
+// What the system says of the variables before `end`, by default the position, with all others
+// eliminated.
+System shadow_of(System system, size_t end = kFirstUnknown);
 
 // The bound that holds just where this one fails.
 inline Form negation(const Form& bound) { return Form::number(-1) - bound; }
+
+// That the form is 0.
+inline System equation(const Form& zero) { return {zero, zero * -1}; }
 
 bool may_hold(System system);
 bool implies(const System& system, const Form& bound);

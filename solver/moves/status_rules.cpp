@@ -121,4 +121,12 @@ void StatusRules::mark(PositionView first, size_t axis, u64 end, RowCutter& cutt
   valid ? valid->along(first, axis, end, mark_valid) : mark_valid(first[axis], end);
 }
 
+void StatusRules::cut_row(PositionView first, size_t axis, u64 end, RowCutter& cutter,
+                          FunctionRef<void(u64, u64, PositionStatus)> visit) const {
+  mark(first, axis, end, cutter);
+  cutter.cut(first[axis], end, [&](u64 from, u64 to, u64 flags) {
+    visit(from, to, of_flags(flags, first, axis, from));
+  });
+}
+
 }  // namespace retronim::moves

@@ -67,6 +67,13 @@ struct StatusRules {
 
   void mark(PositionView first, size_t axis, u64 end, RowCutter& cutter) const;
 
+  // Calls `visit(from, to, status)` for pieces that cover a row from `first` to below `end`.
+  void cut_row(PositionView first, size_t axis, u64 end, RowCutter& cutter,
+               FunctionRef<void(u64, u64, PositionStatus)> visit) const;
+
+  // Whether the hull says all.
+  bool is_just_hull() const { return !lost && !won && (!valid || valid->is_hull); }
+
   // What `valid` demands, if that is one list of inequalities. Else none.
   System bounds() const { return valid && valid->is_hull ? valid->hull : System(); }
 

@@ -34,17 +34,22 @@ std::string bounds_objection(PositionView position, std::span<const u64> max) {
   return "";
 }
 
-Box::Box(std::vector<u64> max, std::vector<std::string> names, std::optional<u64> total)
+u64 box_size(PositionView max) {
+  u64 size = 1;
+  for (const u64 bound : max) size = saturating_mul(size, saturating_add(bound, 1));
+  return size;
+}
+
+Box::Box(std::vector<u64> max, std::vector<std::string> names, const SpaceRequest& asked)
     : max_(std::move(max)),
       names_(names.empty() ? letter_names(max_.size()) : std::move(names)),
-      total_(total) {
-  for (const u64 bound : max_) size_ = saturating_mul(size_, saturating_add(bound, 1));
-  check_space_size(size_, Box::request());
-}
+      total_(asked.total),
+      sparse_(asked.sparse),
+      size_(check_space_size(box_size(max_), Box::request())) {}
 
 SpaceRequest Box::request() const {
   const bool all_equal = std::ranges::count(max_, max_[0]) == std::ssize(max_);
-  return {.heaps = heaps(), .max = all_equal ? std::vector{max_[0]} : max_, .total = total_};
+  return {.heaps = heaps(), .max = all_equal ? std::vector{max_[0]} : max_, .total = total_, .sparse = sparse_};
 }
 
 std::vector<u64> Box::shape() const {

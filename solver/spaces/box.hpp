@@ -13,12 +13,15 @@ std::vector<u64> requested_bounds(const SpaceRequest& request, std::optional<u64
 // Why `position` does not have one entry within each bound, or "" if it does.
 std::string bounds_objection(PositionView position, std::span<const u64> max);
 
+// The positions up to those bounds, or kHuge.
+u64 box_size(PositionView max);
+
 class Box : public Space {
  public:
-  // The coordinates are a, b, .. unless they are named. A total is only kept for the request: it is
-  // the game that leaves out the positions beyond it.
+  // The coordinates are a, b, .. unless they are named. Of `asked` it keeps `sparse` and `total`,
+  // though it is the game that leaves out the positions beyond that.
   explicit Box(std::vector<u64> max, std::vector<std::string> names = {},
-               std::optional<u64> total = {});
+               const SpaceRequest& asked = {});
 
   const std::vector<u64>& max() const { return max_; }
   u64 heaps() const { return max_.size(); }
@@ -58,7 +61,8 @@ class Box : public Space {
   std::vector<u64> max_;
   std::vector<std::string> names_;
   std::optional<u64> total_;
-  u64 size_ = 1;
+  bool sparse_;
+  u64 size_;
 };
 
 }  // namespace retronim

@@ -19,7 +19,7 @@ Lanes::Lanes(u64 lanes, u64 squares, bool sorted)
   u64 ordered = 1;
   for (u64 i = 0; i < lanes; ++i) ordered = saturating_mul(ordered, states);
   check_space_size(sorted ? count_multisets(states, lanes) : ordered, request_);
-  states_ = make_box(std::vector<u64>(lanes, states - 1), sorted);
+  states_ = make_box(std::vector<u64>(lanes, states - 1), {.sorted = sorted});
   for (u64 sum = 0; sum + 2 <= squares; ++sum)
     sums_.insert(sums_.end(), sum + 1, static_cast<u16>(sum));
 }

@@ -8,12 +8,13 @@
 
 namespace retronim {
 
-SortedBox::SortedBox(u64 heaps, u64 max, std::vector<std::string> names, std::optional<u64> total)
+SortedBox::SortedBox(u64 heaps, u64 max, std::vector<std::string> names, const SpaceRequest& asked)
     : heaps_(heaps),
       max_(max),
-      total_(total),
+      total_(asked.total),
+ sparse_(asked.sparse),
       size_(check_space_size(count_multisets(saturating_add(max, 1), heaps), SortedBox::request())),
-      ranking_(max + 2, heaps),
+      ranking_(size_ <= kMaxPositions ? max + 2 : 0, heaps),
       names_(std::move(names)) {}
 
 std::string SortedBox::objection(PositionView position) const {
@@ -33,13 +34,12 @@ void SortedBox::unrank(Index index, Position& position) const {
   ranking_.unrank(index, position);
 }
 
-std::unique_ptr<Space> make_box(const std::vector<u64>& max, bool sorted,
-                                const std::vector<std::string>& names, std::optional<u64> total) {
-  if (!sorted) return std::make_unique<Box>(max, names, total);
+std::unique_ptr<Space> make_box(const std::vector<u64>& max, const SpaceRequest& asked, const std::vector<std::string>& names) {
+  if (!asked.sorted) return std::make_unique<Box>(max, names, asked);
   if (std::ranges::count(max, max[0]) != std::ssize(max)) {
     throw UsageError("--sorted needs one bound for all heaps, or they are not interchangeable");
   }
-  return std::make_unique<SortedBox>(max.size(), max[0], names, total);
+  return std::make_unique<SortedBox>(max.size(), max[0], names, asked);
 }
 
 }  // namespace retronim

@@ -10,8 +10,8 @@ namespace retronim {
 
 class SortedBox : public Space {
  public:
-  // The names and the total are as for a Box.
-  SortedBox(u64 heaps, u64 max, std::vector<std::string> names = {}, std::optional<u64> total = {});
+  // The last two are as for a Box.
+  SortedBox(u64 heaps, u64 max, std::vector<std::string> names = {}, const SpaceRequest& asked = {});
 
   u64 heaps() const { return heaps_; }
   u64 max() const { return max_; }
@@ -31,7 +31,7 @@ class SortedBox : public Space {
     return names_.empty() ? letter_names(heaps_) : names_;
   }
   SpaceRequest request() const override {
-    return {.heaps = heaps_, .max = {max_}, .total = total_, .sorted = true};
+    return {.heaps = heaps_, .max = {max_}, .total = total_, .sorted = true, .sparse = sparse_};
   }
   u64 size() const override { return size_; }
   std::string objection(PositionView position) const override;
@@ -46,14 +46,13 @@ class SortedBox : public Space {
   u64 heaps_;
   u64 max_;
   std::optional<u64> total_;
+  bool sparse_;
   u64 size_;
   Multisets ranking_;
   std::vector<std::string> names_;
 };
 
 // The box with these bounds, or the sorted one. Throws a UsageError if sorted bounds are unequal.
-std::unique_ptr<Space> make_box(const std::vector<u64>& max, bool sorted,
-                                const std::vector<std::string>& names = {},
-                                std::optional<u64> total = {});
+std::unique_ptr<Space> make_box(const std::vector<u64>& max, const SpaceRequest& asked, const std::vector<std::string>& names = {});
 
 }  // namespace retronim

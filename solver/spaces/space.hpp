@@ -40,6 +40,7 @@ struct SpaceRequest {
   std::optional<u64> coins;
   bool sorted = false;
   std::vector<u64> from;
+  bool sparse = false;
 
   struct Field {
     std::string_view name;   // of the option, and of the table's attribute
@@ -61,6 +62,8 @@ struct SpaceRequest {
     visit(Field{"from", "N[,N..]",
                 "all that play can reach from this list, in a rule file with options"},
           request.from);
+    visit(Field{"sparse", "", "store only the P-positions of a box, which may then be far larger"},
+          request.sparse);
   }
 
   // Throws a UsageError if an option other than `allowed` was given, such as "--total".
@@ -102,6 +105,8 @@ class Space {
   // The one request that stands for this space, however it was asked for.
   virtual SpaceRequest request() const = 0;
 
+  // Only the box of a sparse table may pass kMaxPositions. Its positions then have no indices, and
+  // this may be kHuge.
   virtual u64 size() const = 0;
 
   // The dimensions of the table's datasets.
@@ -175,6 +180,12 @@ class Space {
 
 // The number of heaps of a box, sorted or not; 0 for any other space.
 u64 heaps_in_box(const Space& space);
+
+// The same as size(), also past 2^64.
+u128 exact_size(const Space& space);
+
+// The bound of each heap of a box, sorted or not.
+Position bounds_of(const Space& box);
 
 // "a", "b", .. for that many coordinates.
 std::vector<std::string> letter_names(u64 count);

@@ -34,6 +34,7 @@ ChunkLayout ChunkLayout::choose(const std::vector<u64>& shape, const Columns& co
 std::optional<ChunkLayout> ChunkLayout::from_dimensions(const std::vector<u64>& shape,
                                                         const std::vector<u64>& chunk) {
   if (chunk.size() != shape.size() || shape.empty()) return std::nullopt;
+  if (shape.size() == 2 && shape[1] == 0) return of_lists(shape[0], 0, 1);
   size_t axis = shape.size() - 1;
   while (axis > 0 && chunk[axis] == shape[axis]) --axis;
   if (chunk[axis] == 0 || chunk[axis] > shape[axis]) return std::nullopt;

@@ -21,6 +21,11 @@ class ChunkLayout {
   static std::optional<ChunkLayout> from_dimensions(const std::vector<u64>& shape,
                                                     const std::vector<u64>& chunk);
 
+  // Of so many lists with one length, which may be 0, in chunks of `most`.
+  static ChunkLayout of_lists(u64 lists, u64 length, u64 most) {
+    return {{lists, length}, 1, std::clamp<u64>(length, 1, most)};
+  }
+
   const std::vector<u64>& shape() const { return shape_; }
   std::vector<u64> dimensions() const;
   u64 chunks() const { return chunks_; }

@@ -1,5 +1,6 @@
 #include "solver/study/conjecture.hpp"
 
+#include "solver/games/census.hpp"
 #include "solver/study/scan.hpp"
 #include "solver/study/table_cursor.hpp"
 #include "solver/support/buffer.hpp"
@@ -50,7 +51,7 @@ double as_claim(u32 value) { return value == kMissing ? Formula::kNone : value; 
 // for any number of empty heaps. Two tables are compared on the lists of the one that merges less.
 std::pair<int, std::string_view> merging(const Space& space) {
   if (space.varies_in_length()) return {space.as<Sums>() != nullptr ? 4 : 3, space.name()};
-  if (space.request().sorted) return {space.as<SortedBox>() != nullptr ? 2 : 1, space.name()};
+  if (space.request().sorted) return {heaps_in_box(space) > 0 ? 2 : 1, space.name()};
   return {0, ""};
 }
 
@@ -71,9 +72,8 @@ Findings compare_each(const Table& table, const Table& other, const Columns& col
       const auto too_large = [&](u64 entry) { return entry > largest; };  // spares most objections
       if (std::ranges::any_of(position, too_large) || !other.space().objection(position).empty())
         return;
-      const Index there = other.space().rank(position);
-      if (chosen != nullptr && chosen[there] == 0) return;
-      const std::optional<Value> held = cursor->at(there);
+      if (chosen != nullptr && chosen[other.space().rank(position)] == 0) return;
+      const std::optional<Value> held = cursor->find(position);
       if (!held) return;
       ++found.checked;
       const Value& theirs = *held;
@@ -86,6 +86,38 @@ Findings compare_each(const Table& table, const Table& other, const Columns& col
     });
     return found;
   });
+}
+
+// Two boxes without draws differ just where one has a P-position and the other an N-position.
+// `other` merges no less than `table`.
+Findings compare_p_positions(const Table& table, const Table& other, const Job& job) {
+  const bool sorted = table.space().request().sorted;
+  const bool in_all_orders = !sorted && other.space().request().sorted;
+  Position max = bounds_of(table.space());
+  std::ranges::transform(max, bounds_of(other.space()), max.begin(), std::ranges::min);
+  Findings all{count_positions(std::array{table.problem().game.get(), other.problem().game.get()},
+                               max, sorted, job)};
+  std::mutex mutex;
+  for (const auto& [from, to] : {std::pair(&table, &other), {&other, &table}}) {
+    const bool is_ours = from == &table;
+    const auto cache = std::make_shared<ChunkCache>(*to, saturating_sub(job.memory, kBaseMemory) / 4, job);
+    Pool<TableCursor> cursors;
+    const Position high = from->space().request().sorted ? Position(max.size(), std::ranges::max(max)) : max;
+    scan_p_positions(*from, nullptr, Position(max.size()), high, job, [&](const PositionList& some) {
+      const auto cursor = cursors.borrow(cache);
+      Position position;
+      for (u64 i = 0; i < some.size(); ++i) {
+        some.get(i, position);
+        do {
+          if (cursor->find(position).value_or(Value{Outcome::P}).outcome == Outcome::P) continue;
+          const std::scoped_lock lock(mutex);
+          ++all.mismatches;
+          keep_if_small(all.smallest, position, Column::Outcome, is_ours ? 1 : 0, is_ours ? 0 : 1);
+        } while (in_all_orders && !is_ours && std::ranges::next_permutation(position).found);
+      }
+    });
+  }
+  return all;
 }
 
 // `expected(value)` is what the formula should give where the column has that value.
@@ -134,12 +166,13 @@ Findings test_property(const Table& table, const Formula& formula, const Formula
 Findings compare_data(const Table& table, FunctionRef<bool(Datum&)> next, const Columns& columns,
                       const Formula* where, const Job& job) {
   const std::vector<Column> compared = listed(columns);
+  if (where != nullptr && (table.space().size() == kHuge || table.space().as<Box>() == nullptr))
+    table.layout();  // refuses a box whose positions have no index for the formula to go by
   TableCursor cursor(table, job);
   Findings found;
   Block single;
   for (Datum datum; next(datum); job.throw_if_stopped()) {
-    const auto index = index_in(table.problem(), datum.position);
-    const auto value = index ? cursor.at(*index) : std::nullopt;
+    const auto value = cursor.find(datum.position);
     const auto is_said = [&](Column column) { return datum.values[column].has_value(); };
     if (!value || std::ranges::none_of(compared, is_said)) {
       ++found.skipped;
@@ -149,7 +182,7 @@ Findings compare_data(const Table& table, FunctionRef<bool(Datum&)> next, const 
       const auto read = [own = *value](Column column, Index, u64, Values& out) {
         *out.reset_as<u32>(1) = own[column];
       };
-      single.read(read, table.columns(), *index, 1);
+      single.read(read, table.columns(), index_in(table.problem(), datum.position).value(), 1);
       if (where->evaluate(single, std::array{0U})[0] != 1) continue;
     }
     ++found.checked;
@@ -165,13 +198,23 @@ Findings compare_data(const Table& table, FunctionRef<bool(Datum&)> next, const 
 
 Findings compare_tables(const Table& table, const Table& other, const Columns& columns,
                         const Formula* where, const Job& job) {
-  if (merging(table.space()) <= merging(other.space()))
-    return compare_each(table, other, columns, where, nullptr, job);
+  const bool is_sparse = table.sparse() != nullptr || other.sparse() != nullptr;
+  const bool by_p_positions = is_sparse && where == nullptr && heaps_in_box(table.space()) > 0 &&
+                              heaps_in_box(table.space()) == heaps_in_box(other.space()) &&
+                              table.summary().draws + other.summary().draws == 0;
+  const auto compare = [&](const Table& first, const Table& second, const Formula* filter, const u8* chosen) {
+    return by_p_positions ? compare_p_positions(first, second, job)
+                          : compare_each(first, second, columns, filter, chosen, job);
+  };
+  const bool other_is_shorter = is_sparse && where == nullptr && other.space().size() < table.space().size();
+  if (other_is_shorter ? merging(table.space()) < merging(other.space())
+                       : merging(table.space()) <= merging(other.space()))
+    return compare(table, other, where, nullptr);
 
   // The filter speaks of the first table, so it is applied there.
   Buffer<u8> chosen;
   if (where != nullptr) {
-    job.reserve(2 * table.space().size(),
+    job.reserve(saturating_mul(2, table.space().size()),
                 "--where on the table that has its positions in another order");
     chosen = Buffer<u8>(table.space().size());
     scan(table, where, job, [&](const Block& block, std::span<const u32> offsets) {
@@ -179,7 +222,7 @@ Findings compare_tables(const Table& table, const Table& other, const Columns& c
       return Findings();
     });
   }
-  Findings found = compare_each(other, table, columns, nullptr, chosen.data(), job);
+  Findings found = compare(other, table, nullptr, chosen.data());
   for (Counterexample& example : found.smallest) {
     const double theirs = as_claim(example.stored);
     example.stored =

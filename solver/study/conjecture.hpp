@@ -17,7 +17,7 @@ struct Counterexample {
 struct Findings {
   static constexpr size_t kKept = 5;
 
-  u64 checked = 0;
+  u128 checked = 0;
   u64 mismatches = 0;
   u64 skipped = 0;  // for a look-up or a row of data that falls outside
   u64 false_p = 0;  // the mismatches of a formula on outcomes at which it says P

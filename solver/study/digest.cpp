@@ -36,6 +36,17 @@ std::string table_digest(const PerColumn<std::string>& digests) {
   return hash_text(lines);
 }
 
+u128 hash_entries(std::span<const u64> entries, u64 block, size_t heap) {
+  const XXH128_hash_t hash =
+      XXH3_128bits_withSeed(entries.data(), entries.size_bytes(), block * 64 + heap);
+  return u128{hash.high64} << 64 | hash.low64;
+}
+
+std::string list_digest(u128 sum, u64 size, size_t heaps) {
+  const std::array<u64, 4> words = {static_cast<u64>(sum), static_cast<u64>(sum >> 64), size, heaps};
+  return hash_text({reinterpret_cast<const char*>(words.data()), sizeof words});
+}
+
 std::string hash_text(std::string_view bytes) {
   const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);

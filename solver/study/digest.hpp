@@ -21,6 +21,10 @@ std::string column_digest(u128 sum, u64 size);
 // The table's digest, from those of its columns. A column that it lacks has an empty one.
 std::string table_digest(const PerColumn<std::string>& digests);
 
+// The same two for a sparse table: of one heap in a block of its P-positions, and of them all.
+u128 hash_entries(std::span<const u64> entries, u64 block, size_t heap);
+std::string list_digest(u128 sum, u64 size, size_t heaps);
+
 // XXH3-128 of any bytes, as 32 hexadecimal digits.
 std::string hash_text(std::string_view bytes);
 

@@ -29,8 +29,9 @@ std::vector<u32> one_heap_values(const Problem& problem, const Job& job) {
   const HeapRules* game = problem.game ? problem.game->heap_rules() : nullptr;
   if (game == nullptr) return {};
   Position last;
-  problem.space->unrank(problem.space->size() - 1, last);
-  const u64 size = total_of(last) + std::min(total_of(last), u64{1} << 12) + 16;
+  if (heaps_in_box(*problem.space) > 0) last = bounds_of(*problem.space);
+  if (last.empty()) problem.space->unrank(problem.space->size() - 1, last);
+  const u64 size = std::min(total_of(last), u64{1} << 60) + std::min(total_of(last), u64{1} << 12) + 16;
   job.reserve(8 * size, "G");
   SequenceSolver solver(*game, {.size = size});
   while (solver.values().size() < size) solver.step(size, job);

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <numeric>
 
+#include "solver/study/sparse_outcomes.hpp"
 #include "solver/values/kernels.hpp"
 
 namespace retronim {
@@ -13,7 +14,7 @@ void scan_table(const Table& table, const Columns& columns, const Job& job,
   const ChunkLayout& layout = table.layout();
   const u64 per_worker = 40 * layout.capacity();
   const u64 workers = std::clamp<u64>(job.memory / 2 / per_worker, 1,
-                                      std::min<u64>(thread_count(), layout.chunks()));
+                                      std::clamp<u64>(layout.chunks(), 1, thread_count()));
   job.reserve(workers * per_worker, "reading the table");
   std::atomic<u64> next = 0;
   std::atomic<u64> done = 0;
@@ -41,20 +42,9 @@ void scan_table(const Table& table, const Columns& columns, const Job& job,
       table, columns, job, [](Interval) { return true; }, visit);
 }
 
-void choose_p_positions(const Block& block, std::vector<u32>& chosen) {
-  const Values& outcomes = block.values.outcome;
-  chosen.clear();
-  for (u32 i = 0; i < block.size && outcomes.width() > 1; ++i) {
-    if (static_cast<Outcome>(outcomes[i]) == Outcome::P) chosen.push_back(i);
-  }
-  if (outcomes.width() > 1) return;
-  for_each_set_bit(outcomes.bits(), words_for(block.size),
-                   [&](u64 i) { chosen.push_back(static_cast<u32>(i)); });
-}
-
 void choose_positions(const Block& block, const Formula* where, std::vector<u32>& chosen) {
   if (where != nullptr && where->keeps_only_p()) {
-    choose_p_positions(block, chosen);
+    list_p_positions(block.values.outcome, chosen);
   } else {
     chosen.resize(block.size);
     std::iota(chosen.begin(), chosen.end(), 0U);
@@ -70,6 +60,38 @@ void choose_positions(const Block& block, const Formula* where, std::vector<u32>
     kept += accepted[i] == 1 ? 1 : 0;
   }
   chosen.resize(kept);
+}
+
+void scan_p_positions(const Table& given, const Formula* where, PositionView low,
+                      PositionView high, const Job& job,
+                      FunctionRef<void(const PositionList&)> visit) {
+  const auto listed = given.sparse() != nullptr ? p_positions_of(given, Order::Any) : nullptr;
+  const Table& table = listed ? *listed : given;
+  const Space& space = table.space();
+  Interval span{0, kHuge};
+  if (space.as<SortedBox>() != nullptr || !space.request().sorted) {
+    span = {space.rank(low), space.rank(high)};
+  } else if (listed) {  // no heap of one of them is above the largest of `high`
+    span.high = space.rank(Position(high.size(), std::ranges::max(high)));
+  }
+  Pool<std::pair<std::vector<u32>, PositionList>> pool;
+  scan_table(
+      table, table.columns(), job,
+      [&](Interval chunk) { return chunk.low <= span.high && span.low <= chunk.high; },
+      [&](const Block& block) {
+        if (listed) return visit(*given.sparse()->list().chunk(block.first / PList::kChunk));
+        const auto scratch = pool.borrow();
+        auto& [chosen, some] = *scratch;
+        where != nullptr ? choose_positions(block, where, chosen)
+                         : list_p_positions(block.values.outcome, chosen);
+        for (size_t done = 0; done < chosen.size(); done += some.size()) {
+          some.resize(low.size(), std::min<size_t>(chosen.size() - done, 1U << 12));
+          u64 next = 0;
+          space.for_each(block.first, std::span(chosen).subspan(done, some.size()),
+                         [&](Index, PositionView position) { some.set(next++, position); });
+          visit(some);
+        }
+      });
 }
 
 void stream_table(const Table& table, Index first, const Formula* where, const Job& job,

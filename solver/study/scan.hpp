@@ -1,6 +1,7 @@
 // Passes over the positions of a table, in parallel and in bounded memory.
 #pragma once
 
+#include "solver/spaces/position_list.hpp"
 #include "solver/study/formula.hpp"
 #include "solver/study/table.hpp"
 #include "solver/support/interval.hpp"
@@ -17,16 +18,10 @@ void scan_table(const Table& table, const Columns& columns, const Job& job,
 // Lists the offsets of the block's positions that the game has and `where` accepts. It may be null.
 void choose_positions(const Block& block, const Formula* where, std::vector<u32>& chosen);
 
-// Lists the offsets of its P-positions.
-void choose_p_positions(const Block& block, std::vector<u32>& chosen);
-
-// Calls `visit(position)` for each P-position of the block.
-template <class Visit>
-void for_each_p_position(const Space& space, const Block& block, const Visit& visit) {
-  std::vector<u32> chosen;
-  choose_p_positions(block, chosen);
-  space.for_each(block.first, chosen, [&](Index, PositionView position) { visit(position); });
-}
+// Shows `visit` the P-positions of a box, or those that `where` keeps of a table that is_listed(),
+// many at a time and in any order. It need not show any that lie outside `low` and `high`.
+void scan_p_positions(const Table& table, const Formula* where, PositionView low, PositionView high,
+                      const Job& job, FunctionRef<void(const PositionList&)> visit);
 
 // Consecutive positions, and the offsets of those that were chosen.
 struct Selection {

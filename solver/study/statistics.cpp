@@ -1,6 +1,7 @@
 #include "solver/study/statistics.hpp"
 
 #include "solver/study/scan.hpp"
+#include "solver/study/sparse_outcomes.hpp"
 #include "solver/values/kernels.hpp"
 
 namespace retronim {
@@ -64,6 +65,7 @@ std::vector<Counts::Entry> Counts::entries() const {
 }
 
 Statistics gather_statistics(const Table& table, const Job& job) {
+  if (table.sparse() != nullptr) return gather_statistics(*p_positions_of(table, Order::Any), job);
   const u64 most_remote = table.summary().columns.remoteness.largest;
   std::mutex mutex;
   Statistics all;
@@ -72,8 +74,11 @@ Statistics gather_statistics(const Table& table, const Job& job) {
     Statistics part;
     for (const Column column : listed(table.columns()))
       part.values[column] = count_values(block.values[column]);
-    for_each_p_position(table.space(), block,
-                        [&](PositionView position) { part.p_by_total.add(total_of(position)); });
+    std::vector<u32> chosen;
+    list_p_positions(block.values.outcome, chosen);
+    table.space().for_each(block.first, chosen, [&](Index, PositionView position) {
+      part.p_by_total.add(total_of(position));
+    });
     const Values& remoteness = block.values.remoteness;
     u64 at = 0;
     while (at < remoteness.size() && remoteness[at] != most_remote) ++at;

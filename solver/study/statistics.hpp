@@ -38,7 +38,7 @@ class Counts {
 };
 
 struct Statistics {
-  PerColumn<Counts> values;
+  PerColumn<Counts> values;  // a sparse table leaves out the N-positions
   Counts p_by_total;
   std::optional<Position> longest;  // the first with the largest remoteness, if that is stored
 };

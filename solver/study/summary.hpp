@@ -12,7 +12,7 @@ struct ColumnSummary {
 };
 
 struct Summary {
-  u64 positions = 0;  // not counting what a game leaves out of its space
+  u128 positions = 0;  // not counting what a game leaves out of its space
   u64 p_positions = 0;
   u64 draws = 0;
   PerColumn<ColumnSummary> columns;

@@ -61,7 +61,7 @@ MemoryTable::MemoryTable(Problem problem, Summary summary, const ValueReader& re
 u64 MemoryTable::memory(const Table& table) {
   u64 bytes = 0;
   for (const Column column : listed(table.columns()))
-    bytes += table.space().size() * table.width(column) / 8;
+    bytes += std::min(table.space().size(), u64{1} << 56) * table.width(column) / 8;
   return bytes;
 }
 

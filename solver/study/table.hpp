@@ -10,6 +10,8 @@
 
 namespace retronim {
 
+class SparseOutcomes;
+
 class Table {
  public:
   virtual ~Table() = default;
@@ -36,6 +38,12 @@ class Table {
   virtual Position in_whole(PositionView position) const {
     return {position.begin(), position.end()};
   }
+
+  // Null unless it stores the P-positions alone. Its box may be too large for layout() and read().
+  virtual const SparseOutcomes* sparse() const { return nullptr; }
+
+  // Whether its positions are just the P-positions of the whole.
+  virtual bool is_listed() const { return false; }
 
   const Space& space() const { return *problem().space; }
   Columns columns() const { return summary().stored(); }

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "solver/analysis/list_answer.hpp"
+#include "solver/study/sparse_outcomes.hpp"
 
 namespace retronim {
 
@@ -12,14 +13,16 @@ std::optional<Index> index_in(const Problem& problem, PositionView position) {
     if (!std::ranges::equal(position, box->max(), std::less_equal())) return std::nullopt;
     return box->Box::rank(position);
   }
-  if (space.objection(position).empty()) return space.rank(position);
+  if (space.objection(position).empty()) return space.size() <= kMaxPositions ? space.rank(position) : 0;
   if (problem.game->list_rules() == nullptr) return std::nullopt;
   const Position held = representative(problem, position);
   return space.objection(held).empty() ? std::optional(space.rank(held)) : std::nullopt;
 }
 
 ChunkCache::ChunkCache(const Table& table, u64 memory, Job job)
-    : table_(table), job_(std::move(job)), chunks_(table.layout().chunks()) {
+    : table_(table), job_(std::move(job)) {
+  if (table.sparse() != nullptr) return;
+  chunks_ = std::vector<Chunk>(table.layout().chunks());
   for (const Column column : listed(table.columns()))
     chunk_bytes_ += table.layout().capacity() * table.width(column) / 8;
   const u64 fitting = memory / chunk_bytes_;
@@ -62,10 +65,22 @@ void ChunkCache::read_page(u64 chunk, u64 page, u64* words) {
 
 TableCursor::TableCursor(std::shared_ptr<ChunkCache> cache)
     : cache_(std::move(cache)),
-      problem_(cache_->table().problem()),
-      layout_(cache_->table().layout()),
-      places_(layout_.chunks()),
-      was_held_(layout_.chunks()) {}
+      problem_(cache_->table().problem()) {
+  if (const SparseOutcomes* sparse = cache_->table().sparse()) {
+    listed_.emplace(&sparse->list());
+    return;
+  }
+  layout_ = &cache_->table().layout();
+  places_.resize(layout_->chunks());
+  was_held_.resize(layout_->chunks());
+}
+
+std::optional<Value> TableCursor::find_listed(PositionView position) {
+  if (!index_in(problem_, position) || !problem_.game->includes(position)) return std::nullopt;
+  ascending_.assign(position.begin(), position.end());
+  if (problem_.space->as<Box>() == nullptr) std::ranges::sort(ascending_);
+  return Value{listed_->contains(ascending_) ? Outcome::P : Outcome::N, kMissing, kMissing};
+}
 
 std::optional<Value> TableCursor::at(Index index) {
   const auto gather = [](const auto& in) -> std::optional<Value> {
@@ -75,8 +90,8 @@ std::optional<Value> TableCursor::at(Index index) {
   };
   if (cache_->has_pages_) {
     const UnpackedChunks& unpacked = *cache_->unpacked_;
-    const u64 chunk = layout_.chunk_of(index);
-    const auto place = unpacked.place(chunk, index - layout_.first(chunk));
+    const u64 chunk = layout_->chunk_of(index);
+    const auto place = unpacked.place(chunk, index - layout_->first(chunk));
     const u64* page = page_with(chunk, place.page);
     return gather([&](Column column) { return unpacked.value(page, place.entry, column); });
   }
@@ -111,13 +126,13 @@ const u64* TableCursor::page_with(u64 chunk, u64 page) {
 // It makes more room only on finding that it gave a chunk up too early.
 const Block& TableCursor::chunk_with(Index index) {
   if (last_ != nullptr && index - last_->first < last_->size) return *last_;
-  const u64 chunk = layout_.chunk_of(index);
+  const u64 chunk = layout_->chunk_of(index);
   last_ = places_[chunk];
   if (last_ != nullptr) return *last_;
   if (was_held_[chunk]) room_ = std::min(room_ + 2, cache_->most_held_);
   was_held_[chunk] = true;
   for (; held_.size() >= room_; held_.pop_front())
-    places_[layout_.chunk_of(held_.front()->first)] = nullptr;
+    places_[layout_->chunk_of(held_.front()->first)] = nullptr;
   held_.push_back(cache_->load(chunk, std::exchange(served_, 0)));
   last_ = places_[chunk] = held_.back().get();
   return *last_;

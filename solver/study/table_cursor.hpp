@@ -8,11 +8,13 @@
 #include <deque>
 
 #include "solver/study/formula.hpp"
+#include "solver/study/p_list.hpp"
 #include "solver/study/unpacked_chunks.hpp"
 
 namespace retronim {
 
-// Where the space has that position, in whatever order or form. Else nothing.
+// Where the space has that position, in whatever order or form. Else nothing. In a space that has no
+// indices, only that counts.
 std::optional<Index> index_in(const Problem& problem, PositionView position);
 
 // The chunks that any cursor holds, so that threads share them. The table must outlive it.
@@ -40,7 +42,7 @@ class ChunkCache {
   const Table& table_;
   Job job_;
   u64 chunk_bytes_ = 256;
-  u64 most_held_;  // by one cursor
+  u64 most_held_ = 0;  // by one cursor
   std::vector<Chunk> chunks_;
   std::array<std::mutex, 256> mutexes_;
   std::atomic<i64> credit_ = 0;  // the bytes that may still be decoded again
@@ -56,21 +58,25 @@ class TableCursor {
   TableCursor(const Table& table, const Job& job)
       : TableCursor(std::make_shared<ChunkCache>(table, job.memory / 4, job)) {}
 
-  // Nothing if the game leaves the position out.
+  // Nothing if the game leaves the position out. A sparse table takes only the second.
   std::optional<Value> at(Index index);
 
   std::optional<Value> find(PositionView position) {
+    if (listed_) return find_listed(position);
     const auto index = index_in(problem_, position);
     return index ? at(*index) : std::nullopt;
   }
 
  private:
+  std::optional<Value> find_listed(PositionView position);
   const Block& chunk_with(Index index);
   const u64* page_with(u64 chunk, u64 page);
 
   std::shared_ptr<ChunkCache> cache_;
   const Problem& problem_;
-  const ChunkLayout& layout_;
+  std::optional<PList::Cursor> listed_;  // of a sparse table, which needs nothing below
+  Position ascending_;
+  const ChunkLayout* layout_ = nullptr;
   std::vector<const Block*> places_;  // of each chunk, while it is held
   std::vector<bool> was_held_;
   std::deque<std::shared_ptr<const Block>> held_;  // the oldest first

@@ -20,7 +20,10 @@ constexpr u64 bit_of(Index index) { return index + (index >> kPageBits) * kPageG
 }  // namespace
 
 TableQuery::TableQuery(const Table& table, Job job)
-    : table_(table), finder_(table.problem()), job_(std::move(job)) {}
+    : table_(table), job_(std::move(job)) {
+  if (table.sparse() != nullptr) sparse_.emplace(table, job_);
+  if (!sparse_) finder_.emplace(table.problem());
+}
 
 // Many positions share one copy of the table, if it fits.
 std::vector<Answer> TableQuery::answer_lists(const std::vector<Position>& positions) {
@@ -44,6 +47,10 @@ std::vector<Answer> TableQuery::answer_lists(const std::vector<Position>& positi
 std::vector<Answer> TableQuery::answer(std::vector<Position> positions) {
   if (table_.problem().game->list_rules() != nullptr) return answer_lists(positions);
   std::vector<Answer> answers(positions.size());
+  if (sparse_) {
+    parallel_for(answers.size(), [&](u64 i) { answers[i] = sparse_->answer(std::move(positions[i])); });
+    return answers;
+  }
   std::vector<Index> indices(positions.size());
   for (size_t i = 0; i < positions.size(); ++i) {
     indices[i] = table_.space().rank(positions[i]);
@@ -92,7 +99,7 @@ template <class IsP>
 void TableQuery::find_moves(Answer& answer, const IsP& is_p) const {
   if (answer.outcome != Outcome::N) return;
   std::vector<Position>& moves = answer.winning_moves;
-  answer.more_winning_moves = !finder_.find_p_options(answer.position, is_p, moves, job_);
+  answer.more_winning_moves = !finder_->find_p_options(answer.position, is_p, moves, job_);
   for (Position& move : moves) table_.space().tidy(move);
   sort_moves(moves);
 }

@@ -6,7 +6,7 @@
 
 #include "solver/study/loopy.hpp"
 #include "solver/study/option_finder.hpp"
-#include "solver/study/table.hpp"
+#include "solver/study/sparse_query.hpp"
 #include "solver/support/buffer.hpp"
 #include "solver/values/answer.hpp"
 
@@ -31,7 +31,8 @@ class TableQuery {
   void find_moves(Answer& answer, const IsP& is_p) const;
 
   const Table& table_;
-  OptionFinder finder_;
+  std::optional<SparseQuery> sparse_;
+  std::optional<OptionFinder> finder_;  // for any other table
   Job job_;
   u64 answered_ = 0;
   Values grundy_;            // as far as sums have needed them

@@ -1,55 +1,11 @@
 #include "solver/study/tabulation.hpp"
 
-#include <atomic>
-#include <ctime>
 #include <utility>
 
-#include "solver/engines/step_length.hpp"
+#include "solver/study/supervision.hpp"
 #include "solver/theory/theory.hpp"
 
 namespace retronim {
-namespace {
-
-// Far cheaper than a Stopwatch, and good to a few of them.
-i64 coarse_milliseconds() {
-  timespec now{};
-  clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-  return now.tv_sec * 1000 + now.tv_nsec / 1'000'000;
-}
-
-// Runs work that should be short, but whose length nobody can promise. If it drags on, `report` is
-// called now and then. If a pause is wanted, and the work neither ends soon nor pauses itself, it
-// is given up. Its state is then not fit to save, so the last checkpoint stands.
-void supervise(const Job& job, FunctionRef<void()> report, FunctionRef<void(const Job&)> work) {
-  constexpr i64 kBetweenLooks = 250;
-  constexpr auto kPatience = static_cast<i64>(1000 * kLongStepSeconds);
-  std::atomic<i64> next_look = coarse_milliseconds() + kBetweenLooks;
-  std::atomic<i64> deadline = 0;
-  std::atomic<bool> pauses_itself = false;
-  std::atomic<bool> gives_up = false;
-
-  Job supervised = job;
-  supervised.should_pause = [&] { return job.should_pause() && (pauses_itself = true); };
-  supervised.should_stop = [&] {
-    const i64 now = coarse_milliseconds();
-    i64 look = next_look.load(std::memory_order_relaxed);
-    if (now >= look && next_look.compare_exchange_strong(look, now + kBetweenLooks)) {
-      report();
-      if (deadline == 0 && job.should_pause()) deadline = now + kPatience;
-      if (deadline != 0 && now >= deadline && !pauses_itself) gives_up = true;
-    }
-    return gives_up.load(std::memory_order_relaxed) || job.should_stop();
-  };
-  try {
-    work(supervised);
-  } catch (const Stopped&) {
-    if (!gives_up || job.should_stop()) throw;
-    throw Saved(
-        "stopped within a long step; the same command continues from the last checkpoint, if any");
-  }
-}
-
-}  // namespace
 
 Tabulation::Tabulation(Problem problem, Columns columns, u64 memory_limit, EngineMaker make_engine,
                        Exchange& exchange)
@@ -86,9 +42,7 @@ u64 Tabulation::memory() const { return saturating_add(memory_beside_engine(), e
 
 void Tabulation::start(const Job& job) {
   job.reserve(memory(), "the job");
-  if (const auto& check = problem_.game->structure().check_space)
-    supervise(
-        job, [] {}, [&](const Job& checking) { check(*problem_.space, checking); });
+  check_claims(problem_, job);
   if (theorem_) theorem_->prepare();
   engine_->start();
   resumed_ = engine_->positions_done();

@@ -3,6 +3,7 @@
 #include "solver/games/canonical.hpp"
 #include "solver/study/option_finder.hpp"
 #include "solver/study/sample.hpp"
+#include "solver/study/sparse_verification.hpp"
 #include "solver/study/tabulation.hpp"
 #include "solver/support/text.hpp"
 #include "solver/theory/theory.hpp"
@@ -13,6 +14,7 @@ namespace retronim {
 namespace {
 
 Summary survey_table(const Table& table, const Job& job) {
+  if (table.sparse() != nullptr) return survey_list(table, job);
   const auto theorem = theorem_for(table.problem());
   Survey survey(table.space(), table.columns(), table.layout(), theorem.get());
   survey.limit_memory(job.memory / 2);
@@ -33,6 +35,7 @@ std::vector<std::string> compare_summaries(const Summary& stated, const Summary&
     compare(fmt::format("the largest value in /{}", name_of(column)),
             stated.columns[column].largest, found.columns[column].largest);
   }
+  if (faults.empty()) compare("the digest", stated.digest, found.digest);
   compare("the number of positions", stated.positions, found.positions);
   compare("the number of P-positions", stated.p_positions, found.p_positions);
   compare("the number of draws", stated.draws, found.draws);
@@ -118,6 +121,7 @@ Tally check_definitions(const MemoryTable& all, const T* grundy, const Job& job)
 }
 
 Tally check_plainly(const Table& table, const Job& job, std::vector<std::string>& faults) {
+  table.layout();  // refuses a box that is too large
   job.reserve(kBaseMemory + MemoryTable::memory(table), "the plain method");
   if (const auto& check = table.problem().game->structure().check_space) check(table.space(), job);
   const MemoryTable all(table.problem(), table.summary(), table.reader());
@@ -164,7 +168,12 @@ Tally check_by_solving(const Table& table, const Job& job) {
 }  // namespace
 
 VerifyPlan plan_verification(const Table& table, const Job& job, bool insist_on_plain) {
-  const u64 moves = OptionFinder(table.problem()).estimate_total();
+  if (table.sparse() != nullptr && table.problem().has_parts()) {
+    if (insist_on_plain)
+      throw UsageError("--plain needs the Grundy values of the parts, which a sparse table lacks");
+    return {VerifyMethod::Resolve, 0};
+  }
+  const u64 moves = table.space().size() > kMaxPositions ? kHuge : OptionFinder(table.problem()).estimate_total();
   const bool easy = moves <= kQuickMoves && kBaseMemory + MemoryTable::memory(table) <= job.memory;
   // No theorem covers a table with parts, so solving it again would be its only check. For lists it
   // would visit every move too.
@@ -177,14 +186,20 @@ Verification verify_table(const Table& table, VerifyMethod method, const Job& jo
   Verification result{method, survey_table(table, job)};
   result.faults = compare_summaries(table.summary(), result.found);
   result.damaged = !result.faults.empty();
-  result.options = method == VerifyMethod::Plain ? check_plainly(table, job, result.faults)
-                                                 : check_by_solving(table, job);
+  const bool lists_again = method == VerifyMethod::Resolve && table.sparse() != nullptr;
+  if (lists_again) {
+    check_list_by_solving(table, job, result);
+  } else {
+    result.options = method == VerifyMethod::Plain ? check_plainly(table, job, result.faults)
+                                                   : check_by_solving(table, job);
+  }
   const Verdict& stated = table.summary().theory;
   if (!stated.name.empty() && stated != result.found.theory) {
     result.faults.push_back(fmt::format(
         "it states that {} of {} positions disagree with {}, which is not what the check finds",
         format_count(stated.mismatches), format_count(stated.checked), one_line(stated.name)));
   }
+  if (lists_again) return result;
   // Solving again repeats any fault of the engine. A theorem would show it; else a sample must.
   if (method == VerifyMethod::Resolve && result.found.theory.name.empty() &&
       result.options.mismatches == 0 && !table.problem().has_parts()) {

@@ -134,8 +134,8 @@ double parse_seconds(std::string_view text, std::string_view what) {
   return *value;
 }
 
-std::string format_count(u64 count) {
-  std::string text = std::to_string(count);
+std::string format_count(u128 count) {
+  std::string text = fmt::format("{}", count);
   for (size_t at = text.size(); at > 3; at -= 3) text.insert(at - 3, 1, ',');
   return text;
 }

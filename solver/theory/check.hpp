@@ -40,7 +40,7 @@ Tally check_block(const Theorem& theorem, const Space& space, const Block& block
 // What a table records of its check.
 struct Verdict {
   std::string name;  // empty where no theorem applies
-  u64 checked = 0;
+  u128 checked = 0;
   u64 mismatches = 0;
   std::string first_mismatch;  // a position
 

@@ -35,8 +35,7 @@ class MooreRule : public Theorem {
   }
 
   // The other heaps leave at most one size for the last.
-  void mark_p_positions(PositionView start, u64 length, u64* bits, u64 at,
-                        u64 stride) const override {
+  void for_each_p_in_row(PositionView start, u64 length, FunctionRef<void(u64)> visit) const override {
     const PositionView others = start.first(start.size() - 1);
     u64 last = 0;
     for (u64 bit = highest_bit(others); bit != 0; bit >>= 1) {
@@ -44,7 +43,7 @@ class MooreRule : public Theorem {
       if (remainder != 0 && remainder + 1 != modulus_) return;
       last |= remainder == 0 ? 0 : bit;
     }
-    if (last - start.back() < length) set_bit(bits, at + (last - start.back()) * stride);
+    if (last - start.back() < length) visit(last);
   }
 
  private:

@@ -1,5 +1,7 @@
 #include "solver/theory/wythoff_pairs.hpp"
 
+#include <numbers>
+
 namespace retronim {
 namespace {
 
@@ -14,11 +16,10 @@ class WythoffPairs : public Theorem {
     return wythoff_partner(position[0], play_) == position[1] ? 0 : 1;
   }
 
-  void mark_p_positions(PositionView start, u64 length, u64* bits, u64 at,
-                        u64 stride) const override {
+  void for_each_p_in_row(PositionView start, u64 length, FunctionRef<void(u64)> visit) const override {
     const u64 partner = wythoff_partner(start[0], play_);
     if (partner >= start[1] && partner - start[1] < length)
-      set_bit(bits, at + (partner - start[1]) * stride);
+      visit(partner);
   }
 
  private:
@@ -28,13 +29,13 @@ class WythoffPairs : public Theorem {
 }  // namespace
 
 // With n phi = n + r, r is the positive root of r^2 + n r = n^2, whose terms fit in 128 bits.
+// Doubles come close to it, and whole numbers then decide.
 u64 floor_phi(u64 n) {
-  u64 r = 0;
-  for (u64 bit = std::bit_floor(n); bit != 0; bit >>= 1) {
-    const u128 trial = r | bit;
-    if (trial < n && trial * (trial + n) <= u128{n} * n) r |= bit;
-  }
-  return n + r;
+  const auto is_within = [n](u128 trial) { return trial * (trial + n) <= u128{n} * n; };
+  const auto near = static_cast<u64>(static_cast<double>(n) * (std::numbers::phi - 1));
+  const u64 error = 1 + (near >> 48);
+  const u64 below = saturating_sub(near, error);
+  return n + below + last_passing(2 * error + 1, [&](u64 more) { return is_within(below + more); });
 }
 
 u64 wythoff_partner(u64 x, Play play) {

@@ -20,6 +20,11 @@ class XorRule : public SumTheorem {
     return sum;
   }
 
+  void for_each_p_in_row(PositionView start, u64 length, FunctionRef<void(u64)> visit) const override {
+    heaps_.for_each_with(sum_of(start.first(start.size() - 1)).value(play()), start.back(),
+                         saturating_add(start.back(), length), visit);
+  }
+
   void mark_p_positions(PositionView start, u64 length, u64* bits, u64 at,
                         u64 stride) const override {
     const u64 from = start.back();

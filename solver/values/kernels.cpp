@@ -196,6 +196,17 @@ void reverse_bits(const u8* from, u64 count, u8* to) {
   HWY_DYNAMIC_DISPATCH(reverse_bits)(from, count, to);
 }
 
+void list_p_positions(const Values& outcomes, std::vector<u32>& offsets) {
+  Values packed;
+  if (outcomes.width() > 1)
+    with_type_of_width(outcomes.width(), [&]<class T>(T) {
+      pack_matches<T>(outcomes.as<T>(), outcomes.size(), 3, 1, packed);
+    });
+  offsets.clear();
+  for_each_set_bit((outcomes.width() > 1 ? packed : outcomes).bits(), words_for(outcomes.size()),
+                   [&](u64 i) { offsets.push_back(static_cast<u32>(i)); });
+}
+
 std::vector<i64> vector_targets() { return hwy::SupportedAndGeneratedTargets(); }
 
 void force_vector_target(i64 target) { hwy::SetSupportedTargetsForTest(target); }

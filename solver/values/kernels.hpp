@@ -55,4 +55,7 @@ std::vector<i64> vector_targets();
 // Makes all kernels use one of vector_targets(), or the best again for 0. For tests.
 void force_vector_target(i64 target);
 
+// Lists the offsets of the outcomes that are P.
+void list_p_positions(const Values& outcomes, std::vector<u32>& offsets);
+
 }  // namespace retronim

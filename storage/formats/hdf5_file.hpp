@@ -16,6 +16,12 @@ struct DatasetHeader {
   ChunkLayout layout;
   unsigned width;  // 1, 8, 16, 32 or 64 bits, filtered as ChunkCodec describes
   Attributes attributes;
+  bool is_transposed = false;  // the file has the layout's axes in reverse
+
+  std::vector<u64> in_file(std::vector<u64> by_axis) const {
+    if (is_transposed) std::ranges::reverse(by_axis);
+    return by_axis;
+  }
 };
 
 // Writes under a temporary name. The same calls give the same bytes.
@@ -60,7 +66,7 @@ class Hdf5Reader {
   Attributes attributes() const;
 
   // Nothing if there is none of that name. Throws if it is not stored as the writer would.
-  std::optional<DatasetHeader> open_dataset(const std::string& name);
+  std::optional<DatasetHeader> open_dataset(const std::string& name, bool is_transposed = false);
 
   void read_chunk(const DatasetHeader& dataset, u64 chunk, Bytes& stored) const;
 

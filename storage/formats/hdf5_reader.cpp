@@ -81,7 +81,7 @@ std::optional<unsigned> stored_width(const H5::DataSet& dataset) {
   return std::nullopt;
 }
 
-std::optional<ChunkLayout> stored_layout(const H5::DataSet& dataset) {
+std::optional<ChunkLayout> stored_layout(const H5::DataSet& dataset, bool is_transposed) {
   const H5::DSetCreatPropList creation = dataset.getCreatePlist();
   if (creation.getLayout() != H5D_CHUNKED) return std::nullopt;
   const H5::DataSpace space = dataset.getSpace();
@@ -90,6 +90,7 @@ std::optional<ChunkLayout> stored_layout(const H5::DataSet& dataset) {
   std::vector<hsize_t> chunk(shape.size());
   space.getSimpleExtentDims(shape.data());
   creation.getChunk(rank, chunk.data());
+  if (is_transposed) std::ranges::reverse(shape), std::ranges::reverse(chunk);
   return ChunkLayout::from_dimensions({shape.begin(), shape.end()}, {chunk.begin(), chunk.end()});
 }
 
@@ -149,7 +150,7 @@ Attributes Hdf5Reader::attributes() const {
   return guarded([&] { return read_attributes(open_->file.openGroup("/")); });
 }
 
-std::optional<DatasetHeader> Hdf5Reader::open_dataset(const std::string& name) {
+std::optional<DatasetHeader> Hdf5Reader::open_dataset(const std::string& name, bool is_transposed) {
   return guarded([&]() -> std::optional<DatasetHeader> {
     if (!open_->file.nameExists(name)) return std::nullopt;
     if (open_->file.getLinkInfo(name).type != H5L_TYPE_HARD) {
@@ -157,7 +158,7 @@ std::optional<DatasetHeader> Hdf5Reader::open_dataset(const std::string& name) {
     }
     const H5::DataSet& dataset =
         open_->datasets.try_emplace(name, open_->file.openDataSet(name)).first->second;
-    const auto layout = stored_layout(dataset);
+    const auto layout = stored_layout(dataset, is_transposed);
     const auto width = stored_width(dataset);
     if (!layout || !width) {
       refuse(fmt::format("/{} does not have the type, chunks and filters of the format", name));
@@ -167,7 +168,7 @@ std::optional<DatasetHeader> Hdf5Reader::open_dataset(const std::string& name) {
     hdf5::require(H5Dget_num_chunks(dataset.getId(), dataset.getSpace().getId(), &chunks) >= 0,
                   "H5Dget_num_chunks");
     if (chunks != layout->chunks()) refuse(fmt::format("part of /{} is missing", name));
-    return DatasetHeader{name, *layout, *width, read_attributes(dataset)};
+    return DatasetHeader{name, *layout, *width, read_attributes(dataset), is_transposed};
   });
 }
 
@@ -188,7 +189,7 @@ std::vector<u64> Hdf5Reader::read_list(const std::string& name) {
 void Hdf5Reader::read_chunk(const DatasetHeader& dataset, u64 chunk, Bytes& stored) const {
   guarded([&] {
     const hid_t id = open_->datasets.at(dataset.name).getId();
-    const auto offset = hdf5::to_sizes(dataset.layout.offset(chunk));
+    const auto offset = hdf5::to_sizes(dataset.in_file(dataset.layout.offset(chunk)));
     hsize_t size = 0;
     hdf5::require(H5Dget_chunk_storage_size(id, offset.data(), &size) >= 0 && size > 0 &&
                       size < 16 * dataset.layout.capacity() + 1024,

@@ -59,7 +59,7 @@ void write_attributes(const H5::H5Object& owner, const Attributes& attributes) {
 struct Hdf5Writer::Open {
   std::optional<H5::H5File> file;
   std::optional<H5::DataSet> dataset;
-  std::optional<ChunkLayout> layout;
+  std::optional<DatasetHeader> header;
 };
 
 template <class Work>
@@ -105,25 +105,25 @@ void Hdf5Writer::add_attributes(const Attributes& attributes) {
 void Hdf5Writer::begin_dataset(const DatasetHeader& header) {
   guarded([&] {
     if (open_->dataset) open_->dataset->close();
-    const auto shape = hdf5::to_sizes(header.layout.shape());
+    const auto shape = hdf5::to_sizes(header.in_file(header.layout.shape()));
     const auto rank = static_cast<int>(shape.size());
     const H5::DSetCreatPropList creation;
     H5Pset_obj_track_times(creation.getId(), false);
-    creation.setChunk(rank, hdf5::to_sizes(header.layout.dimensions()).data());
+    creation.setChunk(rank, hdf5::to_sizes(header.in_file(header.layout.dimensions())).data());
     if (header.width == 1) creation.setNbit();
     if (header.width > 8) creation.setShuffle();
     creation.setDeflate(1);
     creation.setFletcher32();
     open_->dataset.emplace(open_->file->createDataSet(
         header.name, hdf5::unsigned_type(header.width), {rank, shape.data()}, creation));
-    open_->layout = header.layout;
+    open_->header = header;
     write_attributes(*open_->dataset, header.attributes);
   });
 }
 
 void Hdf5Writer::write_chunk(u64 chunk, std::span<const u8> stored) {
   guarded([&] {
-    const auto offset = hdf5::to_sizes(open_->layout->offset(chunk));
+    const auto offset = hdf5::to_sizes(open_->header->in_file(open_->header->layout.offset(chunk)));
     hdf5::require(H5Dwrite_chunk(open_->dataset->getId(), H5P_DEFAULT, 0, offset.data(),
                                  stored.size(), stored.data()) >= 0,
                   "H5Dwrite_chunk");

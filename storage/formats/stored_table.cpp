@@ -2,6 +2,7 @@
 
 #include "solver/support/text.hpp"
 #include "storage/formats/stored_lists.hpp"
+#include "storage/formats/stored_positions.hpp"
 #include "storage/formats/table_format.hpp"
 
 namespace retronim {
@@ -15,7 +16,17 @@ StoredTable::StoredTable(const std::string& path, const Job& job)
     if (is_automaton(attributes_))
       throw Malformed("it is a proof, which info, verify, query, export and plot read");
     problem_ = problem_from(attributes_, job.should_stop, [&] { return read_lists(file_, job); });
-    open_columns();
+    if (space().request().sparse) {
+      summary_ = summary_from(attributes_, {});
+      sparse_.emplace(problem_, read_positions(file_, space(), summary_.p_positions, job.memory / 8),
+                      Job{.memory = job.memory, .should_stop = job.should_stop});
+    } else {
+      open_columns();
+    }
+    if (summary_.positions > exact_size(space()) || summary_.p_positions > summary_.positions ||
+        summary_.draws > (sparse_ ? 0 : summary_.positions - summary_.p_positions)) {
+      throw Malformed("its counts of positions disagree with its shape");
+    }
   } catch (const Malformed& error) {
     file_.refuse(error.what());
   }
@@ -45,13 +56,10 @@ void StoredTable::open_columns() {
   }
   if (!std::ranges::equal(file_.read_list("total_start"), space().total_starts()))
     throw Malformed("its /total_start disagrees with {}", space().request().options());
-  if (summary_.positions > space().size() || summary_.p_positions > summary_.positions ||
-      summary_.draws > summary_.positions - summary_.p_positions) {
-    throw Malformed("its counts of positions disagree with its shape");
-  }
 }
 
 unsigned StoredTable::width(Column column) const {
+  if (sparse_) return sparse_->width();
   return summary_.columns[column].has_missing ? 32 : header(column).width;
 }
 
@@ -66,6 +74,7 @@ void StoredTable::decode(Column column, u64 chunk, Scratch& scratch) const {
 }
 
 void StoredTable::read(Column column, Index first, u64 count, Values& out) const {
+  if (sparse_) return sparse_->read(first, count, out);
   const ChunkLayout& chunks = header(column).layout;
   assert(first + count <= space().size());
   const unsigned bits = width(column);

@@ -1,7 +1,7 @@
 // A table in an HDF5 file, open for reading.
 #pragma once
 
-#include "solver/study/table.hpp"
+#include "solver/study/sparse_outcomes.hpp"
 #include "solver/support/job.hpp"
 #include "storage/codec/chunk_codec.hpp"
 #include "storage/formats/hdf5_file.hpp"
@@ -20,7 +20,8 @@ class StoredTable final : public Table {
   std::string name() const override { return file_.path(); }
   const Problem& problem() const override { return problem_; }
   const Summary& summary() const override { return summary_; }
-  const ChunkLayout& layout() const override { return header(Column::Outcome).layout; }
+  const ChunkLayout& layout() const override { return sparse_ ? sparse_->layout() : header(Column::Outcome).layout; }
+  const SparseOutcomes* sparse() const override { return sparse_ ? &*sparse_ : nullptr; }
   unsigned width(Column column) const override;
   void read(Column column, Index first, u64 count, Values& out) const override;
 
@@ -40,6 +41,7 @@ class StoredTable final : public Table {
   Problem problem_;
   Summary summary_;
   PerColumn<std::optional<DatasetHeader>> datasets_;
+  std::optional<SparseOutcomes> sparse_;  // in the place of those
   Pool<Scratch> scratch_;
 };
 

@@ -77,6 +77,21 @@ RuleFile::Texts texts_from(const Attributes& root, std::string_view name) {
   return texts;
 }
 
+// Past 2^64 - 1, a count is a string of digits.
+AttributeValue count_value(u128 count) {
+  return count <= kHuge ? AttributeValue(static_cast<u64>(count)) : fmt::format("{}", count);
+}
+
+u128 get_count(const Attributes& root, std::string_view name) {
+  const auto found = std::ranges::find(root, name, &Attribute::name);
+  const auto* digits = found != root.end() ? std::get_if<std::string>(&found->value) : nullptr;
+  if (digits == nullptr) return get_attribute<u64>(root, name);
+  u128 count = 0;
+  for (const char digit : *digits) count = 10 * count + static_cast<u8>(digit - '0');
+  if (count_value(count) != found->value) throw Malformed("its attribute '{}' is no count", name);
+  return count;
+}
+
 void expect_text(const Attributes& root, std::string_view name, std::string_view expected) {
   const auto found = get_attribute<std::string>(root, name);
   if (found != expected) {
@@ -107,7 +122,7 @@ Attributes game_attributes(const Game& game) {
 Attributes root_attributes(const Problem& problem, const Summary& summary) {
   const Space& space = *problem.space;
   const RuleFile* file = problem.game->rule_file();
-  Attributes root = {{"format_version", kFormatVersion},
+  Attributes root = {{"format_version", space.request().sparse ? kSparseFormatVersion : kFormatVersion},
                      {"version", std::string(kVersion)},
                      {"game", file != nullptr ? file->source : problem.game->name()},
                      {"params", params_text(file)},
@@ -115,12 +130,12 @@ Attributes root_attributes(const Problem& problem, const Summary& summary) {
                      {"space", std::string(space.name())},
                      {"order", std::string(space.order())},
                      {"coordinates", space.coordinates()},
-                     {"positions", summary.positions},
+                     {"positions", count_value(summary.positions)},
                      {"p_positions", summary.p_positions},
                      {"draws", summary.draws},
                      {"digest", summary.digest},
                      {"theory_status", std::string(summary.theory.status())},
-                     {"theory_checked", summary.theory.checked},
+                     {"theory_checked", count_value(summary.theory.checked)},
                      {"theory_mismatches", summary.theory.mismatches}};
   add_space(space.request(), root);
   if (space.as<Reached>() != nullptr && problem.has_parts()) root.push_back({"parts", u64{1}});
@@ -145,10 +160,13 @@ Attributes column_attributes(Column column, const Summary& summary) {
 void check_format_version(const Attributes& root) {
   const auto version = find_attribute<u64>(root, "format_version");
   if (!version) throw Malformed("it is an HDF5 file that retronim did not write");
-  if (*version != kFormatVersion) {
-    throw Malformed("it has format {}, and retronim {} reads format {}", *version, kVersion,
-                    kFormatVersion);
+  if (*version != kFormatVersion && *version != kSparseFormatVersion) {
+    throw Malformed("it has format {}, and retronim {} reads formats {} and {}", *version, kVersion,
+                    kFormatVersion, kSparseFormatVersion);
   }
+  if ((*version == kSparseFormatVersion) != request_from(root).sparse)
+    throw Malformed("it has format {}, and format {} is just that of sparse tables", *version,
+                    kSparseFormatVersion);
 }
 
 bool is_quotient(const Attributes& root) {
@@ -183,7 +201,7 @@ Problem problem_from(const Attributes& root, const std::function<bool()>& should
 }
 
 Summary summary_from(const Attributes& root, const PerColumn<std::optional<Attributes>>& columns) {
-  Summary summary{get_attribute<u64>(root, "positions"), get_attribute<u64>(root, "p_positions"),
+  Summary summary{get_count(root, "positions"), get_attribute<u64>(root, "p_positions"),
                   get_attribute<u64>(root, "draws")};
   summary.infinite = find_attribute<u64>(root, "infinite").value_or(0);
   PerColumn<std::string> digests;
@@ -195,12 +213,12 @@ Summary summary_from(const Attributes& root, const PerColumn<std::optional<Attri
                                find_attribute<u64>(*found, "missing").has_value(), digests[column]};
   }
   summary.digest = get_attribute<std::string>(root, "digest");
-  if (summary.digest != table_digest(digests)) {
+  if (columns.outcome && summary.digest != table_digest(digests)) {
     throw Malformed("its digest disagrees with those of its datasets");
   }
   Verdict& theory = summary.theory;
   theory.name = find_attribute<std::string>(root, "theory_name").value_or("");
-  theory.checked = get_attribute<u64>(root, "theory_checked");
+  theory.checked = get_count(root, "theory_checked");
   theory.mismatches = get_attribute<u64>(root, "theory_mismatches");
   theory.first_mismatch = find_attribute<std::string>(root, "theory_first_mismatch").value_or("");
   expect_text(root, "theory_status", theory.status());

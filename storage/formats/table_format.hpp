@@ -1,4 +1,4 @@
-// Format 1 of a table's attributes, in both directions. docs/format.md describes it for users.
+// A table's attributes, in both directions. docs/format.md describes them for users.
 #pragma once
 
 #include "solver/games/game.hpp"

@@ -9,12 +9,30 @@ namespace {
 
 constexpr u64 kPositionsInTask = 1U << 14;
 
+// For a box whose positions have no indices.
+template <class T>
+void look_up_grid(const Table& table, std::span<const Stride> grid, std::span<T> out, const Job& job) {
+  if (grid.size() != heaps_in_box(table.space())) table.layout();  // which refuses it
+  const auto cache = std::make_shared<ChunkCache>(table, 0, job);
+  parallel_ranges(0, out.size(), kPositionsInTask, [&](u64 first, u64 end) {
+    job.throw_if_stopped();
+    TableCursor cursor(cache);
+    Position position(grid.size());
+    for (u64 place = first; place < end; ++place) {
+      for (u64 axis = grid.size(), rest = place; axis-- > 0; rest /= grid[axis].count)
+        position[axis] = grid[axis].first + rest % grid[axis].count * grid[axis].step;
+      out[place] = static_cast<T>(cursor.find(position).value_or(Value{Outcome::NotAPosition}).outcome);
+    }
+  });
+}
+
 }  // namespace
 
 // The indices ascend, so each task needs one chunk at a time.
 template <class T>
 void read_grid(const Table& table, Column column, std::span<const Stride> grid, std::span<T> out,
                const Job& job) {
+  if (table.space().size() > kMaxPositions) return look_up_grid(table, grid, out, job);
   const ChunkLayout& layout = table.layout();
   const Stride row = grid.back();
   const auto index_of = [&](u64 place) {
@@ -56,6 +74,7 @@ template void read_grid(const Table&, Column, std::span<const Stride>, std::span
 template <class T>
 void find_indices(const Table& table, std::span<const T> positions, u64 length,
                   std::span<i64> indices, const Job& job) {
+  table.layout();  // refuses a box whose positions have no indices
   const bool is_padded =
       table.space().varies_in_length() && table.problem().game->list_rules() == nullptr;
   parallel_ranges(0, indices.size(), kPositionsInTask, [&](u64 first, u64 end) {

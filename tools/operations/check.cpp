@@ -65,7 +65,7 @@ CheckResult against_terms(const std::string& path, const Formula& term, i64 shif
         {scope.table(), 0, scope.where()}, term, job, [&](Index index, std::optional<i64> value) {
           for (++number; row && row->number + shift <= number; row = read_term(rows, row)) {
             const bool is_compared = value && row->number + shift == number;
-            ++(is_compared ? found.checked : found.skipped);
+            is_compared ? ++found.checked : ++found.skipped;
             if (!is_compared || row->value == std::to_string(*value) ||
                 found.mismatches++ >= Findings::kKept)
               continue;
@@ -143,7 +143,12 @@ void remark_on_numbering(const CheckRequest::Comparison& comparison, const Scope
 }  // namespace
 
 CheckResult check(const CheckRequest& request, const Job& job) {
-  const Scope scope(request.table, request.scope, job);
+  // Rows of data name their own positions, and terms go by the table's order.
+  const auto* comparison = std::get_if<CheckRequest::Comparison>(&request.test);
+  std::optional<Order> order = Order::Any;
+  if (comparison != nullptr && is_data(comparison->path)) order.reset();
+  if (comparison != nullptr && comparison->term) order = Order::OfTable;
+  const Scope scope(request.table, request.scope, job, order);
   CheckResult found =
       std::visit([&](const auto& test) { return apply(test, scope, job); }, request.test);
   if (scope.where() != nullptr) found.skipped += scope.where()->skipped();
@@ -154,14 +159,13 @@ CheckResult check(const CheckRequest& request, const Job& job) {
   if (found.checked == 0)
     throw UsageError("nothing was tested, since {} no position",
                      scope.where() != nullptr ? "--where keeps" : "the table has");
-  const auto* comparison = std::get_if<CheckRequest::Comparison>(&request.test);
   if (comparison != nullptr && found.mismatches > 0) remark_on_numbering(*comparison, scope, job);
   return found;
 }
 
 void to_json(Json& out, const CheckResult& found) {
   out = object(
-      {{"checked", found.checked},
+      {{"checked", count_json(found.checked)},
        {"mismatches", found.mismatches},
        {"counterexample", found.smallest.empty() ? Json() : Json(found.smallest[0].position)},
        {"skipped", found.skipped}});

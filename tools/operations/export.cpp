@@ -20,7 +20,7 @@ void check_request(const ExportRequest& request, const Space& space) {
   const u64 heaps = heaps_in_box(space);
   if (request.from && heaps != 1)
     throw UsageError("--from goes only with a table of one heap; use --where");
-  if (request.from >= space.size())
+  if (request.from && *request.from >= space.size())
     throw UsageError("--from: {} is above the bound {}", *request.from, space.size() - 1);
   if (request.list_heaps && (heaps != 1 || request.format != Format::BFile || request.values))
     throw UsageError("--list-heaps goes only with a b-file of one heap, and not with --values");
@@ -124,8 +124,12 @@ void export_table(const ExportRequest& request, const Job& job, TextSink sink) {
     const std::string text = text_of(request, **proved);
     return deliver(request, job, sink, [&](TextSink out) { out(text); });
   }
-  const Scope scope(std::get<std::shared_ptr<const Table>>(solution), request.scope, job);
+  const bool goes_by_index =
+      request.from || (request.format == Format::BFile && !request.term && !request.list_heaps);
+  const Scope scope(std::get<std::shared_ptr<const Table>>(solution), request.scope, job,
+                    goes_by_index ? std::nullopt : std::optional(Order::OfTable));
   check_request(request, scope.table().space());
+  scope.table().layout();  // refuses a box that is too large, before anything is written
   deliver(request, job, sink, [&](TextSink out) { write(request, scope, job, out); });
   if (scope.where() != nullptr && scope.where()->skipped() > 0)
     job.note("--where leaves out the positions whose look-ups fall outside the table");

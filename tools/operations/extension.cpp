@@ -14,16 +14,16 @@ Sequence values_to_extend(const Output& output, const Problem& problem, Columns 
     return of.space->as<Box>() != nullptr && heaps_in_box(*of.space) == 1;
   };
   if (output.path.empty() || !is_one_heap(problem) || problem.game->heap_rules() == nullptr ||
-      columns.remoteness || problem.blocks) {
+      columns.remoteness || problem.blocks || problem.space->request().sparse) {
     throw UsageError(
-        "--extend needs -o FILE, and the Grundy values or outcomes of one heap of a heap game");
+        "--extend needs -o FILE, and the Grundy values or outcomes of one heap of a heap game{}", problem.space->request().sparse ? ", without --sparse" : "");
   }
   if (!file_exists(output.path)) return {};
 
   const StoredTable table(output.path, job);
   columns = Tabulation::columns_to_keep(problem, columns);
   const u64 size = table.space().size();
-  if (!is_one_heap(table.problem()) ||
+  if (!is_one_heap(table.problem()) || table.sparse() != nullptr ||
       table.problem().game->identity() != problem.game->identity() || table.problem().blocks ||
       table.problem().play != problem.play || table.columns() != columns ||
       size > problem.space->size()) {

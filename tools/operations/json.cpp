@@ -1,5 +1,6 @@
 #include "tools/operations/json.hpp"
 
+#include "solver/support/format.hpp"
 #include "tools/operations/json_values.hpp"
 
 namespace retronim {
@@ -19,10 +20,14 @@ Json object(std::initializer_list<Member> members) {
 
 void parse_json(std::string_view text, Json& out) { out = Json::parse(text); }
 
+Json count_json(u128 count) {
+  return count <= kHuge ? Json(static_cast<u64>(count)) : Json(fmt::format("{}", count));
+}
+
 void to_json(Json& out, const Verdict& verdict) {
   out = object({{"name", only_if(!verdict.name.empty(), verdict.name)},
                 {"status", verdict.status()},
-                {"checked", verdict.checked},
+                {"checked", count_json(verdict.checked)},
                 {"mismatches", verdict.mismatches},
                 {"first_mismatch", only_if(verdict.mismatches > 0, verdict.first_mismatch)}});
 }
@@ -31,7 +36,7 @@ Json summary_json(const Problem& problem, const Summary& summary) {
   return {
       {"game", problem.game->name()},
       {"play", problem.convention()},
-      {"positions", summary.positions},
+      {"positions", count_json(summary.positions)},
       {"p_positions", summary.p_positions},
       {"draws", summary.draws},
       {"max_grundy", only_if(summary.stored().grundy, summary.columns.grundy.largest)},

@@ -29,6 +29,9 @@ Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
+// Past 2^64 - 1, it is a string of digits.
+Json count_json(u128 count);
+
 void to_json(Json& out, const Verdict& verdict);
 Json summary_json(const Problem& problem, const Summary& summary);
 

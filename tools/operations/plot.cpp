@@ -34,7 +34,7 @@ Figure figure_for(const PlotRequest& request, const Job& job) {
   if (where && request.values.value_or(Column::Outcome) != Column::Outcome)
     throw UsageError("--where marks positions, and so shows no --values {}",
                      name_of(*request.values));
-  const Scope scope(open_table(request.source, job), request.scope, job);
+  const Scope scope(open_table(request.source, job), request.scope, job, Order::Any);
   Figure figure = table_figure(scope.table(), request.values, scope.where(), view, job);
   if (line) figure.title += fmt::format(", along {}", trim(*line));
   if (where) figure.title += fmt::format(", where {}", one_line(trim(*where), 60));

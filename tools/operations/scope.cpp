@@ -29,7 +29,7 @@ std::shared_ptr<const Table> along(std::shared_ptr<const Table> table,
   return line ? along(std::move(table), Line(*line), job) : table;
 }
 
-Scope::Scope(std::shared_ptr<const Table> table, ScopeRequest request, const Job& job)
+Scope::Scope(std::shared_ptr<const Table> table, ScopeRequest request, const Job& job, std::optional<Order> order)
     : table_(along(std::move(table), request.line, job)), request_(std::move(request)), job_(job) {
   const u64 memory = saturating_sub(job.memory, kBaseMemory) / 3 / (request_.with.size() + 1);
   lookups_.push_back(lookup_in(*table_, "at", memory, job));
@@ -37,8 +37,11 @@ Scope::Scope(std::shared_ptr<const Table> table, ScopeRequest request, const Job
     check_table_name(name, table_->space(), lookups_);
     lookups_.push_back(lookup_in(*other, name, memory, job));
   }
-  if (request_.where)
-    where_ = compile("--where", *request_.where, Formula::Kind::Truth, table_->columns());
+  if (!request_.where) return;
+  where_ = compile("--where", *request_.where, Formula::Kind::Truth, table_->columns());
+  if (!order || table_->sparse() == nullptr || !where_->keeps_only_p()) return;
+  listed_ = p_positions_of(*table_, *order);
+  where_ = compile("--where", *request_.where, Formula::Kind::Truth, table_->columns());
 }
 
 std::unique_ptr<Formula> Scope::compile(std::string_view option, const std::string& typed,
@@ -46,7 +49,7 @@ std::unique_ptr<Formula> Scope::compile(std::string_view option, const std::stri
                                         std::optional<std::string> up_to) const {
   FormulaText text = load_formula(option, typed);
   text.up_to = std::move(up_to);
-  return std::make_unique<Formula>(std::move(text), kind, table_->problem(), visible, job_,
+  return std::make_unique<Formula>(std::move(text), kind, table().problem(), visible, job_,
                                    lookups_);
 }
 

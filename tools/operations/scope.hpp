@@ -1,6 +1,7 @@
 // The positions that an operation on a table concerns, and what its formulas can see.
 #pragma once
 
+#include "solver/study/sparse_outcomes.hpp"
 #include "tools/operations/request.hpp"
 
 namespace retronim {
@@ -14,10 +15,12 @@ struct ScopeRequest {
 
 class Scope {
  public:
-  Scope(std::shared_ptr<const Table> table, ScopeRequest request, const Job& job);
+  // With an `order`, an operation can do with just the P-positions of a sparse table.
+  Scope(std::shared_ptr<const Table> table, ScopeRequest request, const Job& job,
+        std::optional<Order> order);
 
-  // The line, if there is one.
-  const Table& table() const { return *table_; }
+  // The line, if there is one; or those P-positions, if `where` keeps no others.
+  const Table& table() const { return listed_ ? *listed_ : *table_; }
 
   // Null if all positions are wanted.
   const Formula* where() const { return where_.get(); }
@@ -34,6 +37,7 @@ class Scope {
 
  private:
   std::shared_ptr<const Table> table_;
+  std::shared_ptr<const Table> listed_;
   ScopeRequest request_;
   Job job_;
   std::vector<Lookup> lookups_;

@@ -5,6 +5,7 @@
 #include "solver/engines/graph/exploration.hpp"
 #include "solver/engines/neighbours/neighbours.hpp"
 #include "solver/engines/reference.hpp"
+#include "solver/engines/rows/rows.hpp"
 #include "solver/engines/sequence/engine.hpp"
 #include "solver/moves/declaration.hpp"
 #include "solver/ranks/subdomains.hpp"
@@ -28,6 +29,8 @@ void check_divisible(const SolveRequest& request) {
   if (request.game->list_rules() != nullptr)
     refuse_to_divide("the positions of a game on lists are found as it is solved");
   if (request.engine == kReference) refuse_to_divide("the reference solver works alone");
+  if (request.space.sparse)
+    refuse_to_divide("each row of a sparse table waits for those before it");
   if (request.output.extend) refuse_to_divide("--extend is for one heap");
 }
 
@@ -58,6 +61,8 @@ class RequestedProblem {
  public:
   RequestedProblem(const SolveRequest& request, const Job& job, const CheckpointPolicy* policy) {
     check_divisible(request);
+    if (request.space.sparse && request.values && *request.values != Columns{.outcome = true})
+      throw UsageError("--sparse gives only outcomes; leave --values out");
     if (request.game->list_rules() == nullptr) {
       problem = problem_on(request.game, request.space, {request.play, request.blocks});
       check_convention(problem, job);
@@ -110,7 +115,7 @@ std::optional<Columns> wanted_by(const SolveRequest& request) {
 std::unique_ptr<Engine> engine_for(const SolveRequest& request, const Problem& problem,
                                    const Task& task, const CheckpointPolicy* policy) {
   const std::string& name = request.engine;
-  if (name == kReference) return make_reference_engine(problem, task);  // it looks at no shape
+  if (name == kReference && problem.space->size() <= kMaxPositions) return make_reference_engine(problem, task);  // it looks at no shape
   auto begun =
       policy != nullptr ? engine_to_resume(problem, task, {request.output.path}, *policy) : nullptr;
   if (begun && begun->memory() <= task.memory && (name.empty() || name == begun->name()))
@@ -118,15 +123,16 @@ std::unique_ptr<Engine> engine_for(const SolveRequest& request, const Problem& p
   return Choice(problem, task).take(name);
 }
 
-std::vector<std::string> remarks_on(const SolveRequest& request, const Tabulation& tabulation) {
+// Of a Tabulation or a Listing.
+std::vector<std::string> remarks_on(const SolveRequest& request, const auto& work) {
   std::vector<std::string> remarks;
-  const Engine& engine = tabulation.engine();
-  const Problem& problem = tabulation.problem();
+  const Engine& engine = work.engine();
+  const Problem& problem = work.problem();
   const moves::Declaration* declared = request.game->structure().declaration;
   if (declared == nullptr) return remarks;
   std::string slowness = engine.remark();
   if (request.engine.empty() && engine.name() == "unordered")
-    slowness = why_enumerated(problem, {problem.ending(), tabulation.columns()});
+    slowness = why_enumerated(problem, {problem.ending(), work.columns()});
   if (!slowness.empty()) remarks.push_back(slowness);
   if (!request.space.total) return remarks;
   if (const auto* move = declared->first_raising(moves::sum_of(declared->coordinates()))) {
@@ -147,58 +153,55 @@ Tabulation tabulation_for(const SolveRequest& request, const Problem& problem,
   return {problem, columns, job.memory, make, exchange_of(request)};
 }
 
-}  // namespace
-
-SolvePlan plan(const SolveRequest& request, const Job& job) {
-  SolvePlan result{RequestedProblem(request, job, nullptr).problem};
-  std::vector<std::string> remarks;
-  with_columns(*request.game, wanted_by(request), [&](const Columns& columns) {
-    const Tabulation tabulation =
-        tabulation_for(request, result.problem, columns, job, [&](const Task& task) {
-          result.offers = Choice(result.problem, task).forecasts();
-          return engine_for(request, result.problem, task, nullptr);
-        });
-    // Whatever the engine, its values are then counted, hashed and held against the theory.
-    for (Forecast& offer : result.offers) {
-      offer.seconds +=
-          seconds_on(*result.problem.space, columns == Columns{.outcome = true} ? 0.03 : 1.5);
-      offer.memory =
-          saturating_add(offer.memory, tabulation.memory() - tabulation.engine().memory());
-    }
-    result.engine = tabulation.engine().name();
-    remark_on_subdomains(tabulation, job);
-    remarks = remarks_on(request, tabulation);
-    result.memory = tabulation.memory();
-    result.memory_caveat = tabulation.engine().memory_caveat();
-    result.disk = 2 * table_size(tabulation);  // the spool and the table, side by side
-  });
-  for (const std::string& remark : remarks) job.note(remark);
-  if (request.ranks != nullptr) result.ranks = request.ranks->ranks();
-  std::error_code error;
-  const auto folder =
-      std::filesystem::absolute(request.output.path.empty() ? "." : request.output.path + "/..")
-          .lexically_normal();
-  if (const u64 free = std::filesystem::space(folder, error).available; !error)
-    result.free_disk = free;
-
-  constexpr u64 kBestRatio = 1100;  // deflate can do no better
-  const u64 disk = request.output.path.empty() ? 0 : result.free_disk.value_or(0);
-  if (result.memory > job.memory ||
-      (disk > 0 && result.problem.space->size() / 8 / kBestRatio > disk / 2)) {
-    result.fits = false;
-  } else if (request.output.path.empty() || result.disk <= disk) {
-    result.fits = true;
-  }
-  return result;
+// It comes first, since such a job may take far longer than its user expects.
+void remark_on_visits(const SolveRequest& request, const Listing& listing, const Job& job) {
+  const Problem& problem = listing.problem();
+  if (!request.engine.empty() || listing.engine().name() == kRows ||
+      problem.space->size() < u64{1} << 32 || heaps_in_box(*problem.space) == 1)
+    return;
+  const std::string cause = offer_rows(problem, {}, {problem.ending()}).why_none;
+  if (!cause.empty())
+    job.note("every position is visited, since the rows engine cannot do this job: " + cause);
 }
 
-SolveResult solve(const SolveRequest& request, const Context& context) {
-  const Stopwatch stopwatch;
-  RequestedProblem requested(request, context.job, &context.checkpoints);
-  const Problem& problem = requested.problem;
+// Returns the remarks, as the next does.
+std::vector<std::string> solve_sparse(const SolveRequest& request, const Context& context,
+                                      SolveResult& result) {
+  const Output& output = request.output;
+  values_to_extend(output, result.problem, {}, context.job);  // which it refuses
+  const auto solve_by = [&](Tabulation::EngineMaker make_engine) {
+    Listing listing(result.problem, context.job.memory, make_engine);
+    result.engine = listing.engine().name();
+    if (listing.memory() <= context.job.memory) remark_on_visits(request, listing, context.job);
+    result.summary = write_table(listing, {output.path, output.force}, context.job, &context.checkpoints);
+    result.resumed_positions = listing.resumed_positions();
+    return remarks_on(request, listing);
+  };
+  try {
+    return solve_by([&](const Problem& problem, const Task& task) {
+      return engine_for(request, problem, task, &context.checkpoints);
+    });
+  } catch (const LeadsAhead&) {
+    if (!request.engine.empty()) throw;
+    return solve_by(&engine_after_rows);
+  }
+}
+
+void point_to_sparse(const Tabulation& tabulation, const Job& job) {
+  if (tabulation.memory() <= job.memory || heaps_in_box(*tabulation.problem().space) < 2 ||
+      tabulation.exchange().ranks() > 1)
+    return;
+  try {
+    job.reserve(tabulation.memory(), "the job");
+  } catch (const UsageError& error) {
+    throw UsageError("{}; if the P-positions are enough, try --sparse", error.what());
+  }
+}
+
+std::vector<std::string> solve_dense(const SolveRequest& request, const Context& context, SolveResult& result) {
+  const Problem& problem = result.problem;
   const Output& output = request.output;
   const Destination destination{output.path, output.force || output.extend};
-  remark_on_ending(output.path, "HDF5", context.job);
   std::optional<Columns> wanted = wanted_by(request);
 
   // A game may show its cycles only as it is solved, and may have done so in an earlier run.
@@ -214,8 +217,7 @@ SolveResult solve(const SolveRequest& request, const Context& context) {
       // No such run can have begun.
     }
   }
-  SolveResult result{problem};
-  std::vector<std::string> remarks;  // they come last, so that a job that fails says only why
+  std::vector<std::string> remarks;
   with_columns(*problem.game, wanted, [&](const Columns& columns) {
     const Sequence known = values_to_extend(request.output, problem, columns, context.job);
     Tabulation tabulation =
@@ -226,11 +228,78 @@ SolveResult solve(const SolveRequest& request, const Context& context) {
           return engine_for(request, problem, task, &context.checkpoints);
         });
     result.engine = tabulation.engine().name();
+    point_to_sparse(tabulation, context.job);
     remark_on_subdomains(tabulation, context.job);
     remarks = remarks_on(request, tabulation);
     result.summary = write_table(tabulation, destination, context.job, &context.checkpoints);
-    result.resumed_positions = std::max(requested.resumed, tabulation.resumed_positions());
+    result.resumed_positions = tabulation.resumed_positions();
   });
+  return remarks;
+}
+
+}  // namespace
+
+SolvePlan plan(const SolveRequest& request, const Job& job) {
+  SolvePlan result{RequestedProblem(request, job, nullptr).problem};
+  std::vector<std::string> remarks;
+  const auto make_engine = [&](const Problem& problem, const Task& task) {
+    result.offers = Choice(problem, task).forecasts();
+    return engine_for(request, problem, task, nullptr);
+  };
+  const auto describe = [&](const auto& work) {
+    // Whatever the engine, its values are then counted, hashed and held against the theory.
+    for (Forecast& offer : result.offers) {
+      if (!request.space.sparse || offer.engine != kRows)
+        offer.seconds += seconds_on(*result.problem.space, work.columns() == Columns{.outcome = true} ? 0.03 : 1.5);
+      offer.memory = saturating_add(offer.memory, work.memory() - work.engine().memory());
+    }
+    result.engine = work.engine().name();
+    remarks = remarks_on(request, work);
+    result.memory = work.memory();
+    result.memory_caveat = work.engine().memory_caveat();
+    result.disk = saturating_mul(2, table_size(work));  // the spool and the table, side by side
+  };
+  if (request.space.sparse) {
+    const Listing listing(result.problem, job.memory, make_engine);
+    remark_on_visits(request, listing, job);
+    describe(listing);
+  } else {
+    with_columns(*request.game, wanted_by(request), [&](const Columns& columns) {
+      const Tabulation tabulation = tabulation_for(request, result.problem, columns, job,
+                                                   [&](const Task& task) { return make_engine(result.problem, task); });
+      remark_on_subdomains(tabulation, job);
+      describe(tabulation);
+    });
+  }
+  for (const std::string& remark : remarks) job.note(remark);
+  if (request.ranks != nullptr) result.ranks = request.ranks->ranks();
+  std::error_code error;
+  const auto folder =
+      std::filesystem::absolute(request.output.path.empty() ? "." : request.output.path + "/..")
+          .lexically_normal();
+  if (const u64 free = std::filesystem::space(folder, error).available; !error)
+    result.free_disk = free;
+
+  constexpr u64 kBestRatio = 1100;  // deflate can do no better
+  const u64 disk = request.output.path.empty() ? 0 : result.free_disk.value_or(0);
+  if (result.memory > job.memory ||
+      (disk > 0 && !request.space.sparse && result.problem.space->size() / 8 / kBestRatio > disk / 2)) {
+    result.fits = false;
+  } else if (request.output.path.empty() || result.disk <= disk) {
+    result.fits = true;
+  }
+  return result;
+}
+
+SolveResult solve(const SolveRequest& request, const Context& context) {
+  const Stopwatch stopwatch;
+  RequestedProblem requested(request, context.job, &context.checkpoints);
+  remark_on_ending(request.output.path, "HDF5", context.job);
+  SolveResult result{requested.problem};
+  // They come last, so that a job that fails says only why.
+  const std::vector<std::string> remarks =
+      (request.space.sparse ? solve_sparse : solve_dense)(request, context, result);
+  result.resumed_positions = std::max(requested.resumed, result.resumed_positions);
   requested.discard_work();
   for (const std::string& remark : remarks) context.job.note(remark);
   if (request.ranks != nullptr) {
@@ -244,7 +313,7 @@ SolveResult solve(const SolveRequest& request, const Context& context) {
 void to_json(Json& out, const SolvePlan& plan) {
   out = object({{"game", plan.problem.game->name()},
                 {"play", plan.problem.convention()},
-                {"positions", plan.problem.space->size()},
+                {"positions", count_json(exact_size(*plan.problem.space))},
                 {"memory", plan.memory},
                 {"disk", plan.disk},
                 {"fits", or_null(plan.fits)},

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "call.hpp"
+#include "solver/study/sparse_outcomes.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
 #include "solver/support/version.hpp"
@@ -129,19 +130,24 @@ class OpenFile {
                  : call(limits_, [&](Session& session) { work(session.context.job); });
   }
 
-  void positions(const py::buffer& indices, const py::buffer& out) const {
+  // With `of_p`, the indices count the P-positions of a sparse table.
+  void positions(const py::buffer& indices, const py::buffer& out, bool of_p) const {
     const py::buffer_info from = indices.request();
     const py::buffer_info to = out.request(true);
     call(limits_, [&](Session& session) {
       const Job& job = session.context.job;
       job.reserve(static_cast<u64>(to.size * to.itemsize), "the array");
+      const auto listed = of_p ? p_positions_of(table(), Order::OfTable) : nullptr;
+      const Table& own = listed ? *listed : table();
+      own.layout();  // refuses a box whose positions have no indices
       to.itemsize == 2
-          ? find_positions(table(), span_of<const i64>(from), span_of<std::int16_t>(to), job)
-          : find_positions(table(), span_of<const i64>(from), span_of<i64>(to), job);
+          ? find_positions(own, span_of<const i64>(from), span_of<std::int16_t>(to), job)
+          : find_positions(own, span_of<const i64>(from), span_of<i64>(to), job);
     });
   }
 
   Position position(Index index) const {
+    table().layout();  // likewise
     Position found;
     table().space().unrank(index, found);
     return found;

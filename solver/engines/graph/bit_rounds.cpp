@@ -27,7 +27,7 @@ class BitRoundEngine : public Engine {
         parts_(moves.states.size()),
         rows_(power(states_, parts_ - parts_ / 2)),
         columns_(power(states_, parts_ / 2)),
-        space_(make_box(Position(parts_, states_ - 1), moves.sorted)) {}
+        space_(make_box(Position(parts_, states_ - 1), {.sorted = moves.sorted})) {}
 
   std::string_view name() const override { return "bit-rounds"; }
   u64 largest_possible(Column column) const override {

@@ -93,7 +93,7 @@ class UnorderedEngine : public Engine {
 
   void find_statuses(const Job& job) {
     parallel_ranges(
-        0, game_.structure().status ? space_.size() : 0, 1U << 14, [&](Index first, Index end) {
+        0, game_.structure().statuses != nullptr ? space_.size() : 0, 1U << 14, [&](Index first, Index end) {
           job.throw_if_stopped();
           graph_->find_statuses(first, end, [&](Index from, Index to, PositionStatus status) {
             for (Index index = from; index < to && status != PositionStatus::Playing; ++index) {
@@ -303,7 +303,7 @@ class UnorderedEngine : public Engine {
     return {solved.end,
             [this, later = solved.read](Column column, Index first, u64 count, Values& out) {
               later ? later(column, first, count, out) : read(column, first, count, out);
-              if (game_.structure().status)
+              if (game_.structure().statuses != nullptr)
                 mark_absent(column, out,
                             [&](u64 i) { return statuses_[first + i] == PositionStatus::Absent; });
             }};

@@ -114,7 +114,7 @@ class NeighboursEngine : public Engine {
   // A position that is outside the region is never visited, and so needs no mark.
   void store_statuses(const Job& job) const {
     const moves::StatusRules& statuses = plan_->declaration.statuses();
-    if (!statuses.lost && !statuses.won && (!statuses.valid || statuses.valid->is_hull)) return;
+    if (statuses.is_just_hull()) return;
     const u64 size = plan_->box.size();
     parallel_ranges(0, size, std::max<u64>(1U << 14, size >> 16), [&](Index first, Index end) {
       moves::RowCutter cutter;
@@ -122,9 +122,8 @@ class NeighboursEngine : public Engine {
         plan_->box.for_each_row(index, count, [&](u64 offset, u64 length, PositionView start) {
           job.throw_if_stopped();
           const size_t axis = start.size() - 1;
-          statuses.mark(start, axis, start[axis] + length, cutter);
-          cutter.cut(start[axis], start[axis] + length, [&](u64 from, u64 to, u64 flags) {
-            store_status(statuses.of_flags(flags, start, axis, from),
+          statuses.cut_row(start, axis, start[axis] + length, cutter, [&](u64 from, u64 to, PositionStatus status) {
+            store_status(status,
                          place + offset + from - start[axis], to - from);
           });
         });

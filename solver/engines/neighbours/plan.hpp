@@ -1,7 +1,7 @@
 // All that the neighbours engine works out from a game's cases before it starts.
 #pragma once
 
-#include "solver/engines/neighbours/layout.hpp"
+#include "solver/engines/region_layout.hpp"
 #include "solver/engines/task.hpp"
 #include "solver/moves/declaration.hpp"
 #include "solver/moves/differences.hpp"
@@ -12,7 +12,7 @@ namespace retronim::neighbours {
 struct PartLines {
   PartLines(const moves::Part& part, const moves::Form& row);
 
-  std::optional<Layout> layout;  // unless they lie along a row
+  std::optional<RegionLayout> layout;  // unless they lie along a row
   u64 count;
   std::vector<moves::SparseForm> across;
   moves::SparseForm place;
@@ -79,7 +79,7 @@ struct Plan {
   Task task;
   Box box;
   moves::System region;  // holds every position
-  Layout layout;
+  RegionLayout layout;
   moves::Descent descent;
   std::vector<SectorPlan> sectors;
 

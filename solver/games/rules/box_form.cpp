@@ -111,9 +111,8 @@ class RuleGraph : public Graph {
     box_->for_each_row(first, end - first, [&](u64 offset, u64 length, PositionView start) {
       const size_t axis = start.size() - 1;
       const Index row = first + offset - start[axis];
-      statuses.mark(start, axis, start[axis] + length, cutter);
-      cutter.cut(start[axis], start[axis] + length, [&](u64 from, u64 to, u64 flags) {
-        visit(row + from, row + to, statuses.of_flags(flags, start, axis, from));
+      statuses.cut_row(start, axis, start[axis] + length, cutter, [&](u64 from, u64 to, PositionStatus status) {
+        visit(row + from, row + to, status);
       });
     });
   }
@@ -177,7 +176,7 @@ class OwnBoxGame : public Game {
   const RuleFile* rule_file() const override { return &rules_->lua->file; }
 
   std::unique_ptr<Space> space(const SpaceRequest& request) const override {
-    request.allow_only({"--heaps", "--max", "--total", "--sorted"}, name());
+    request.allow_only({"--heaps", "--max", "--total", "--sorted", "--sparse"}, name());
     if (request.sorted && !rules_->contents.symmetric)
       throw UsageError("--sorted does not go with {}, unless it says symmetric = true", name());
     SpaceRequest bounded = request;
@@ -187,7 +186,7 @@ class OwnBoxGame : public Game {
     if (request.total > kMaxPositions) throw UsageError("--total: the limit is 2^48");
     Position max = requested_bounds(bounded, names_.size(), name());
     for (u64& bound : max) bound = std::min(bound, request.total.value_or(kHuge));
-    return make_box(max, request.sorted, names_, request.total);
+    return make_box(max, request, names_);
   }
 
   std::shared_ptr<const Game> narrowed(const SpaceRequest& request) const override {
@@ -263,14 +262,12 @@ class OwnBoxGame : public Game {
     structure.declaration = declaration;
     if (declaration != nullptr && declaration->obstacle().empty())
       structure.moves = OnCases{graph, cases};
-    structure.has_lost_or_won = rules.statuses.lost || rules.statuses.won;
-    if (rules.statuses.any())
-      structure.status = std::bind_front(&moves::StatusRules::at, &rules.statuses);
+    if (rules.statuses.any()) structure.statuses = &rules.statuses;
     structure.check_space = [&rules, declaration, self](const Space& space, const Job& job) {
       if (const auto* sorted = space.as<SortedBox>())
         check_symmetry(*self, rules.statuses, declaration, *sorted, job);
     };
-    if (structure.has_lost_or_won && !rules.lua->file.is_stored) {
+    if ((rules.statuses.lost || rules.statuses.won) && !rules.lua->file.is_stored) {
       structure.has_dead_end = [&rules, declaration, self](const Space& space, const Job& job) {
         return has_dead_end(*self, rules.statuses, declaration, space, job);
       };

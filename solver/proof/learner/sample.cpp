@@ -1,7 +1,6 @@
 #include "solver/proof/learner/sample.hpp"
 
-#include "solver/engines/engine.hpp"
-#include "solver/proof/learner/rows.hpp"
+#include "solver/engines/rows/rows.hpp"
 #include "solver/support/parallel.hpp"
 
 namespace retronim::proof {
@@ -21,7 +20,7 @@ bool may_raise(const LinearGame& game) {
 }
 
 // The box is thin along a coordinate that `valid` bounds, such as a flag.
-Position bounds_of(const LinearGame& game, u64 side) {
+Position thin_box(const LinearGame& game, u64 side) {
   const moves::System anywhere = moves::within(Position(game.size(), kHuge));
   Position max(game.size());
   for (size_t i = 0; i < game.size(); ++i) {
@@ -76,9 +75,7 @@ void search(const Game& game, const Space& box, Ending ending, u64 value, Budget
 }
 
 std::unique_ptr<Space> whole_box(const Game& game, const Position& max) {
-  u64 size = 1;
-  for (const u64 last : max) size = saturating_mul(size, last + 1);
-  if (size > kMaxPositions) throw GaveUp{Limit::Memory};
+  if (box_size(max) > kMaxPositions) throw GaveUp{Limit::Memory};
   return game.space({.heaps = max.size(), .max = max});
 }
 
@@ -130,6 +127,23 @@ void solve(const Problem& problem, u64 value, Job job, Budget& budget, Sample& s
   }
 }
 
+// Games like Wythoff's have few positions of a value in each row, and their automata show only
+// after very many rows.
+bool solve_by_rows(const Game& game, const Position& max, Play play, u64 value, Job job,
+                   Budget& budget, Sample& sample) {
+  if (std::ranges::count(max, sample.side() - 1) != 2) return false;
+  job.memory = budget.memory();
+  job.should_stop = [&] { return budget.look(), false; };
+  const bool is_done = list_by_rows(
+      game, max, play, value, job, [&](u64 bytes) { budget.reserve(saturating_mul(bytes, 2)); },
+      [&](PositionView position) {
+        budget.spend(64 * (value + 1));
+        sample.add(position);
+      });
+  if (!is_done) sample.clear();
+  return is_done;
+}
+
 }  // namespace
 
 Sample::Sample(const Numeration& numeration, size_t coordinates, size_t length, Budget& budget)
@@ -179,8 +193,8 @@ std::span<const u128> Sample::words() {
 
 void fill_sample(const LinearGame& game, Play play, u64 value, const Job& job, Budget& budget,
                  Sample& sample) {
-  if (fill_by_rows(game, play, value, budget, sample)) return;
-  const Position max = bounds_of(game, sample.side());
+  const Position max = thin_box(game, sample.side());
+  if (solve_by_rows(*game.game, max, play, value, job, budget, sample)) return;
   if (!may_raise(game))
     return solve({game.game, smallest_space(*game.game, max), play}, value, job, budget, sample);
   search(*game.game, *whole_box(*game.game, max), play, value, budget, sample);

@@ -20,6 +20,7 @@ class Sample {
 
   // Each position may come once.
   void add(PositionView position);
+  void clear() { words_.clear(); }
 
   // The words are numbers, with the same count of bits for each letter. Sorts them.
   std::span<const u128> words();

@@ -127,10 +127,10 @@ void write_latex(const Excerpt& excerpt, const Columns& columns, std::optional<u
   Grid grid;
   Position position;
   for (const Entry& entry : entries) {
-    if (heaps == 1) grid.add(entry.index / width * width, entry.index % width, entry);
-    if (heaps != 2) continue;
+    if (heaps != 1 && heaps != 2) break;
     space.unrank(entry.index, position);
-    grid.add(position[0], position[1], entry);
+    heaps == 1 ? grid.add(position[0] / width * width, position[0] % width, entry)
+               : grid.add(position[0], position[1], entry);
   }
 
   const std::string subject = one_line(excerpt.table.description(), kHuge);

@@ -7,9 +7,6 @@
 namespace retronim {
 namespace {
 
-// So few that each gets about two pixels.
-constexpr u64 kMostPlaneCells = 640;
-
 constexpr u64 kMostNumbered = 32;
 
 // Shows each run of a plane to a visitor, from several threads.
@@ -21,47 +18,15 @@ Job lay_out(Figure& figure, const Slice& plane, const View& view, u64 sums, u64 
             const Job& job) {
   figure.x = plane.axes()[0];
   figure.y = plane.axes()[1];
-  const auto [shorter, longer] = std::minmax({figure.x.range.size(), figure.y.range.size()});
-  figure.square = longer <= 2 * shorter;
   const Binning x = view.bins(figure.x.range, kMostPlaneCells);
   const Binning y = view.bins(figure.y.range, kMostPlaneCells);
   Job rest = plane.beside(
       held + sums * CellSums::memory(x, y) + sizeof(Colour) * x.cells() * y.cells(), job);
-  figure.raster.emplace(Raster{x, y});
+  lay_out_plane(figure, x, y);
   return rest;
 }
 
 bool is_shrunk(const Raster& raster) { return raster.x.length * raster.y.length > 1; }
-
-// In a shrunk picture a few P-positions would fade away, so each is drawn as a dot.
-class Dots {
- public:
-  explicit Dots(const Figure& figure)
-      : most_(std::min<u64>(20'000,
-                            4 * std::min(figure.x.range.size(), figure.y.range.size()) + 1000)) {}
-
-  void add(u64 x, u64 y) {
-    if (count_.load(std::memory_order_relaxed) > most_ || ++count_ > most_) return;
-    const std::scoped_lock lock(mutex_);
-    places_.emplace_back(x, y);
-  }
-
-  bool are_few() const { return count_ <= most_; }
-
-  void draw(Figure& figure, Colour colour) {
-    std::ranges::sort(places_);
-    for (const auto& [x, y] : places_)
-      figure.points.push_back({static_cast<double>(x), static_cast<double>(y)});
-    figure.point_colour = colour;
-    if (!places_.empty()) figure.key.emplace_back(colour, figure.marked);
-  }
-
- private:
-  u64 most_;
-  std::atomic<u64> count_ = 0;
-  std::mutex mutex_;
-  std::vector<std::pair<u64, u64>> places_;
-};
 
 struct ValueMeaning {
   std::string label;
@@ -146,6 +111,12 @@ void for_each_but_n(const SliceRun& run, const Visit& visit) {
 }
 
 }  // namespace
+
+void lay_out_plane(Figure& figure, const Binning& x, const Binning& y) {
+  const auto [shorter, longer] = std::minmax({x.range.size(), y.range.size()});
+  figure.square = longer / 2 + longer % 2 <= shorter;
+  figure.raster.emplace(Raster{x, y});
+}
 
 void draw_values(Figure& figure, const Slice& plane, Column column, const std::string& label,
                  const View& view, const Job& job) {

@@ -1,16 +1,17 @@
 #include "tools/operations/plot/slice.hpp"
 
+#include "solver/moves/status_rules.hpp"
 #include "solver/spaces/box.hpp"
+#include "solver/study/p_list.hpp"
 #include "solver/study/scan.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
 
 namespace retronim {
 
-Slice::Slice(const Table& table, const View& view, size_t most_axes) : table_(table) {
+Slice::Slice(const Table& table, const View& view, size_t most_axes) : table_(table), sorted_(table.space().request().sorted) {
   const std::vector<std::string> names = table.space().coordinates();
-  std::vector<u64> max = table.space().request().max;
-  max.resize(names.size(), max[0]);
+  const Position max = bounds_of(table.space());
   const bool own_names =
       table.problem().game->rule_file() != nullptr || &table.whole().space() != &table.space();
   const auto given = view.fixed(names);
@@ -35,7 +36,8 @@ Slice::Slice(const Table& table, const View& view, size_t most_axes) : table_(ta
 }
 
 Job Slice::beside(u64 held, const Job& job) const {
-  const u64 one_reader = 40 * table_.layout().capacity();  // as in scan_table()
+  // As in scan_table().
+  const u64 one_reader = 40 * (table_.sparse() != nullptr ? PList::kChunk : table_.layout().capacity());
   const u64 least = with_program(saturating_add(held, one_reader));
   job.reserve(least, "the picture");
   Job rest = job;
@@ -43,15 +45,33 @@ Job Slice::beside(u64 held, const Job& job) const {
   return rest;
 }
 
+bool Slice::is_too_large() const {
+  return table_.sparse() != nullptr &&
+         saturating_mul(axes_[0].range.size(), axes_.size() > 1 ? axes_[1].range.size() : 1) > u64{1} << 24;
+}
+
+Position Slice::corner(u64 Interval::*end) const {
+  Position position;
+  for (const Interval& range : ranges_) position.push_back(range.*end);
+  return position;
+}
+
+bool Slice::has_position(u64 x, u64 y) const {
+  const moves::StatusRules* statuses = table_.problem().game->structure().statuses;
+  if (statuses == nullptr || !statuses->valid) return true;
+  Position first = corner(&Interval::low);
+  first[free_[0]] = x;
+  if (free_.size() > 1) first[free_[1]] = y;
+  if (free_.size() < 3) return statuses->includes(first);
+  bool found = false;
+  statuses->valid->along(
+      first, free_[2], axes_[2].range.high + 1, [&](u64, u64) { found = true; });
+  return found;
+}
+
 void Slice::scan(Column column, const Job& job, FunctionRef<void(const Block&)> visit) const {
   const Space& space = table_.space();
-  Position low;
-  Position high;
-  for (const Interval& range : ranges_) {
-    low.push_back(range.low);
-    high.push_back(range.high);
-  }
-  const Interval span{space.rank(low), space.rank(high)};
+  const Interval span{space.rank(corner(&Interval::low)), space.rank(corner(&Interval::high))};
   Columns columns;
   columns[column] = true;
   scan_table(
@@ -61,35 +81,75 @@ void Slice::scan(Column column, const Job& job, FunctionRef<void(const Block&)> 
 
 void Slice::for_each_run(Column column, const Job& job,
                          FunctionRef<void(const SliceRun&)> visit) const {
-  const bool sorted = table_.space().request().sorted;
+  if (table_.sparse() != nullptr) return visit_sparse(job, visit);
   scan(column, job, [&](const Block& block) {
-    sorted ? visit_sorted(block, block.values[column], visit)
-           : visit_box(block, block.values[column], visit);
+    sorted_ ? visit_sorted(block, block.values[column], visit)
+            : visit_box(block, block.values[column], visit);
   });
 }
 
 void Slice::for_each_position(bool only_p, const Job& job, PositionSink visit) const {
-  const bool sorted = table_.space().request().sorted;
-  const auto within = [](u64 entry, Interval range) {
-    return range.low <= entry && entry <= range.high;
-  };
+  if (only_p) {
+    return scan_p_positions(*listed_, where_, corner(&Interval::low), corner(&Interval::high), job,
+                            [&](const PositionList& some) {
+                              Position position;
+                              Position entries;
+                              for (u64 i = 0; i < some.size(); ++i) {
+                                some.get(i, position);
+                                offer(position, entries, visit);
+                              }
+                            });
+  }
+  if (table_.sparse() != nullptr) {
+    return parallel_for(axes_[0].range.size(), [&](u64 i) {
+      job.throw_if_stopped();
+      for (u64 x = axes_[0].range.low + i, y = axes_[1].range.low; y <= axes_[1].range.high; ++y) {
+        if (has_position(x, y)) visit(std::array{x, y});
+      }
+    });
+  }
   scan(Column::Outcome, job, [&](const Block& block) {
     Position entries;
     std::vector<u32> chosen;
-    only_p ? choose_p_positions(block, chosen) : choose_positions(block, nullptr, chosen);
-    table_.space().for_each(block.first, chosen, [&](Index, PositionView position) {
-      entries.clear();
-      if (sorted) {
-        std::ranges::set_difference(position, fixed_, std::back_inserter(entries));
-      } else if (std::ranges::equal(position, ranges_, within)) {
-        for (const size_t axis : free_) entries.push_back(position[axis]);
-      }
-      do {
-        if (std::ranges::equal(entries, axes_, within, {}, &Axis::range)) visit(entries);
-      } while (sorted && entries.size() == axes_.size() &&
-               std::ranges::next_permutation(entries).found);
-    });
+    choose_positions(block, nullptr, chosen);
+    table_.space().for_each(block.first, chosen,
+                            [&](Index, PositionView position) { offer(position, entries, visit); });
   });
+}
+
+void Slice::offer(PositionView position, Position& entries, PositionSink visit) const {
+  const auto within = [](u64 entry, Interval range) {
+    return range.low <= entry && entry <= range.high;
+  };
+  entries.clear();
+  if (sorted_) {
+    std::ranges::set_difference(position, fixed_, std::back_inserter(entries));
+  } else if (std::ranges::equal(position, ranges_, within)) {
+    for (const size_t axis : free_) entries.push_back(position[axis]);
+  }
+  do {
+    if (std::ranges::equal(entries, axes_, within, {}, &Axis::range)) visit(entries);
+  } while (sorted_ && entries.size() == axes_.size() && std::ranges::next_permutation(entries).found);
+}
+
+// The outcomes of the slice alone are laid out, so the rest of the box costs nothing.
+void Slice::visit_sparse(const Job& job, FunctionRef<void(const SliceRun&)> visit) const {
+  const Interval x = axes_[0].range;
+  const Interval y = axes_.size() > 1 ? axes_[1].range : Interval{0, 0};
+  const Job rest = beside(x.size() * y.size(), job);
+  Values values;
+  auto* outcomes = values.reset_as<Outcome>(x.size() * y.size());
+  parallel_ranges(0, values.size(), 1U << 16, [&](u64 from, u64 to) {
+    job.throw_if_stopped();
+    for (u64 i = from; i < to; ++i) {
+      outcomes[i] = has_position(x.low + i / y.size(), y.low + i % y.size()) ? Outcome::N : Outcome::NotAPosition;
+    }
+  });
+  for_each_position(true, rest, [&](PositionView entries) {
+    outcomes[(entries[0] - x.low) * y.size() + (entries.size() > 1 ? entries[1] - y.low : 0)] = Outcome::P;
+  });
+  if (axes_.size() == 1) return visit({x.low, 0, x.size(), values, 0});
+  parallel_for(x.size(), [&](u64 i) { visit({x.low + i, y.low, y.size(), values, i * y.size()}); });
 }
 
 void Slice::visit_box(const Block& block, const Values& values,

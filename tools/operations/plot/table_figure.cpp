@@ -11,12 +11,12 @@
 #include "solver/support/text.hpp"
 #include "tools/operations/plot/plane_figure.hpp"
 #include "tools/operations/plot/shrinking.hpp"
+#include "tools/operations/plot/sparse_figure.hpp"
 
 namespace retronim {
 namespace {
 
 constexpr u64 kMostHeapCells = 640;
-constexpr u64 kMostBars = 320;
 constexpr u64 kMostPoints = 5000;
 
 // A table of outcomes that calls P just the positions that a formula keeps.
@@ -207,7 +207,7 @@ void p_positions_by_total(Figure& figure, const Table& table, const View& view, 
 Figure table_figure(const Table& given, std::optional<Column> values, const Formula* where,
                     const View& view, const Job& job) {
   std::optional<MarkedTable> marks;
-  const Table& table = where != nullptr ? marks.emplace(given, *where) : given;
+  const Table& table = given.is_listed() ? given.whole() : where != nullptr ? marks.emplace(given, *where) : given;
   const Problem& problem = table.problem();
   const Column column = values.value_or(most_telling(table.columns()));
   table.require(column);
@@ -215,7 +215,7 @@ Figure table_figure(const Table& given, std::optional<Column> values, const Form
   figure.title += problem.blocks                 ? fmt::format(", {} blocked", *problem.blocks)
                   : problem.play == Play::Misere ? ", misère play"
                                                  : ", normal play";
-  if (marks) {
+  if (where != nullptr) {
     figure.marked = "marked position";
     figure.unmarked = "other position";
   }
@@ -229,13 +229,18 @@ Figure table_figure(const Table& given, std::optional<Column> values, const Form
   }
 
   const bool shows_three = !view.pixels && values.value_or(Column::Outcome) == Column::Outcome;
-  const Slice slice(table, view, shows_three ? 3 : 2);
+  Slice slice(table, view, shows_three ? 3 : 2);
+  if (given.is_listed()) slice.mark_only(given, *where);
   if (heaps > view.slice.size() + slice.axes().size())
     job.note(fmt::format("coordinates that --slice does not fix are 0 from the {} on",
                          shows_three ? "fourth" : "third"));
   figure.title += slice.description();
   const std::string label = value_label(table, column);
-  if (slice.axes().size() == 3) {
+  if (slice.is_too_large() && !view.pixels) {
+    const u64 width = draw_coarsely(figure, slice, view, job);
+    if (width > 0)
+      draw_bars(figure, slice.axes()[0], fmt::format("local share of {}s (%)", figure.marked), width, view);
+  } else if (slice.axes().size() == 3) {
     draw_third_entry(figure, slice, view, job);
   } else if (slice.axes().size() == 2) {
     column == Column::Outcome ? draw_outcomes(figure, slice, view, job)

@@ -103,7 +103,15 @@ class Table:
         positions = numpy.empty((*indices.shape, core.longest_position()),
                                 "int16" if is_padded and self.info.get("squares", 0) < 2**14
                                 else "int64")
-        core.positions(indices.astype(numpy.int64, copy=False), positions)
+        core.positions(indices.astype(numpy.int64, copy=False), positions, False)
+        return positions
+
+    def p_positions(self) -> Any:
+        """All of them in the table's order, as `position` gives many."""
+        if "sparse" not in self.info:
+            return self.position(numpy.flatnonzero(self.outcome == 1))
+        positions = numpy.empty((self.info["p_positions"], len(self.info["coordinates"])), "int64")
+        self._file.core.positions(numpy.arange(len(positions)), positions, True)
         return positions
 
     def check(self, *, p: str | None = None, grundy: str | None = None,

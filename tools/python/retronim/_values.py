@@ -1,6 +1,5 @@
 """One value of every position, as an array that stays in its file."""
 import math
-import operator
 from typing import Any
 
 import numpy
@@ -65,7 +64,10 @@ class Values:
         return found.astype(self.dtype, copy=False)
 
     def _grid(self, keys: tuple[Any, ...]) -> Any:
-        numpy.broadcast_to(False, self.shape)[keys]  # raises what NumPy would
+        if self.size < 2**63:
+            numpy.broadcast_to(False, self.shape)[keys]  # raises what NumPy would
+        elif sum(key is not ... for key in keys) > self.ndim:
+            raise IndexError(f"too many indices for {self.ndim} heaps")
         rest = keys.index(...) if ... in keys else len(keys)
         given = [key for key in keys if key is not ...]
         given[rest:rest] = [slice(None)] * (self.ndim - len(given))
@@ -73,7 +75,7 @@ class Values:
         after: list[Any] = []  # it is read ascending, and then turned and reduced
         for key, size in zip(given, self.shape):
             is_range = isinstance(key, slice)
-            places = range(size)[key if is_range else slice(operator.index(key) % size, None, size)]
+            places = range(size)[key if is_range else slice(range(size)[key], None, size)]
             step = min(abs(places.step), size)
             axes.append((min(places[0], places[-1]) if places else 0, step, len(places)))
             after.append(slice(None, None, 1 if places.step > 0 else -1) if is_range else 0)

@@ -12,14 +12,14 @@
 #include "solver/spaces/box.hpp"
 #include "solver/support/job.hpp"
 
-namespace retronim::neighbours {
+namespace retronim {
 
 using Point = std::array<i64, kMaxHeaps>;
 
-class Layout {
+class RegionLayout {
  public:
   // It may throw moves::TooLarge.
-  Layout(const Box& box, const moves::System& bounds);
+  RegionLayout(const Box& box, const moves::System& bounds);
 
   // Upper bounds.
   u64 size() const { return size_; }
@@ -87,4 +87,4 @@ class Layout {
   u64 table_entries_ = 0;
 };
 
-}  // namespace retronim::neighbours
+}  // namespace retronim

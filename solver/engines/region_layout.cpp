@@ -1,8 +1,8 @@
-#include "solver/engines/neighbours/layout.hpp"
+#include "solver/engines/region_layout.hpp"
 
-namespace retronim::neighbours {
+namespace retronim {
 
-Layout::Layout(const Box& box, const moves::System& bounds)
+RegionLayout::RegionLayout(const Box& box, const moves::System& bounds)
     : extents_(box.heaps()),
       strides_(box.heaps()),
       ranges_({bounds + moves::within(box.max()), {}}, moves::first_variables(box.heaps())) {
@@ -33,7 +33,7 @@ Layout::Layout(const Box& box, const moves::System& bounds)
   table_entries_ += max[0] + 1;
 }
 
-void Layout::build(const Job& job) {
+void RegionLayout::build(const Job& job) {
   if (tables_.empty() || ranges_.depth() == 0) return;
   moves::Assignment prefix{};
   for (std::vector<i64>& table : tables_) table.clear();
@@ -43,7 +43,7 @@ void Layout::build(const Job& job) {
   assert(static_cast<u64>(places) * tail_ <= size_);
 }
 
-void Layout::add_starts(size_t axis, moves::Assignment& prefix, i64& places, const Job& job) {
+void RegionLayout::add_starts(size_t axis, moves::Assignment& prefix, i64& places, const Job& job) {
   job.throw_if_stopped();
   const moves::Range range = ranges_.range(axis, prefix);
   const bool is_last = axis + 1 == tables_.size();
@@ -58,12 +58,12 @@ void Layout::add_starts(size_t axis, moves::Assignment& prefix, i64& places, con
   }
 }
 
-void Layout::for_each_run(Index first, Index end, RunSink visit) const {
+void RegionLayout::for_each_run(Index first, Index end, RunSink visit) const {
   moves::Assignment prefix{};
   if (ranges_.depth() > 0 && first < end) visit_runs(0, 0, prefix, first, end, visit);
 }
 
-void Layout::visit_runs(size_t axis, Index base, moves::Assignment& prefix, Index first, Index end,
+void RegionLayout::visit_runs(size_t axis, Index base, moves::Assignment& prefix, Index first, Index end,
                         RunSink visit) const {
   const u64 stride = strides_[axis];
   const moves::Range range = ranges_.range(axis, prefix);
@@ -83,4 +83,4 @@ void Layout::visit_runs(size_t axis, Index base, moves::Assignment& prefix, Inde
   visit(from, to - from, place_of(prefix.data()) + (from - start));
 }
 
-}  // namespace retronim::neighbours
+}  // namespace retronim

@@ -1,0 +1,278 @@
+#include "solver/engines/rows/strikes.hpp"
+
+#include "solver/moves/inclusion.hpp"
+#include "solver/moves/lattice.hpp"
+
+namespace retronim::rows {
+namespace {
+
+using moves::Case;
+using moves::Form;
+using moves::kFirstTarget;
+using moves::kFirstUnknown;
+using moves::System;
+
+constexpr size_t kMostStrikes = 4096;
+
+// How far a parent lies beyond the row at which its strike is made.
+Form beyond(const Case& move, const Point& delay, size_t axis) {
+  return Form::variable(axis) - move.results[axis] - Form::number(delay[axis]);
+}
+
+// Those that move the parent less go inside, so that the innermost runs along a row if any does.
+moves::Loops loops_over_parents(const Case& parents) {
+  std::vector<size_t> variables = parents.variables(kFirstUnknown, moves::kVariables);
+  std::ranges::stable_sort(variables, {}, [&](size_t variable) {
+    const auto moved = std::ranges::find_if(
+        parents.results, [&](const Form& entry) { return entry.by[variable] != 0; });
+    return moved == parents.results.end() ? -1 : moved - parents.results.begin();
+  });
+  moves::Loops loops(parents, variables);
+  return loops.is_endless() ? throw moves::TooLarge() : loops;
+}
+
+}  // namespace
+
+size_t Ray::lead() const {
+  return static_cast<size_t>(std::ranges::find_if(step.by, std::identity()) - step.by.begin());
+}
+
+System lines_through(const System& region, const Form& step, size_t row_axis) {
+  System lines;
+  for (System bounds : {region, shadow_of(region, row_axis)}) {
+    for (Form& bound : bounds) bound.by[kFirstUnknown] = moves::growth(bound, step);
+    lines = lines + without(bounds, kFirstUnknown);
+  }
+  return tidy(lines) ? lines : System{Form::number(-1)};
+}
+
+std::vector<Form> directions_of(const Case& move, const System& fixed) {
+  const std::vector<size_t> axes = moves::first_variables(move.results.size());
+  const std::vector<size_t> unknowns = Case{move.conditions + move.results, {}}.unknowns();
+  std::vector<size_t> variables = axes;
+  variables.insert(variables.end(), unknowns.begin(), unknowns.end());
+
+  // An equation or a remainder cannot change along a ray.
+  System forms = move.results + fixed;
+  for (const moves::Band& band : moves::bands_in(move.conditions)) {
+    if (band.gap == 0 || std::ranges::any_of(unknowns, [&](size_t i) { return fixes(band, i); }))
+      forms.push_back(band.form);
+  }
+  const size_t held = moves::basis_for(forms, variables).moving;
+  for (const size_t axis : axes) forms.push_back(Form::variable(axis));
+  const moves::Basis basis = moves::basis_for(forms, variables);
+  const std::span free = std::span(basis.directions).first(basis.moving).subspan(held);
+  std::vector<Form> directions(free.begin(), free.end());
+  for (const Form& later : free.subspan(std::min<size_t>(1, free.size()))) {
+    const size_t lead = Ray{later}.lead();
+    directions[0] = directions[0] - later * divide_down(directions[0].by[lead], later.by[lead]);
+  }
+  return directions;
+}
+
+Strikes::Strikes(const Axes& axes, const System& region)
+    : axes_(axes), region_(region), rows_(shadow_of(region, axes.row())) {}
+
+bool Strikes::add(const Case& whole) {
+  const System facts = whole.conditions + region_ + moves::at(region_, whole.results);
+  if (!moves::is_possible({}, facts)) return true;
+  Case move = whole;
+  Point least{};
+  System fixed;
+  std::optional<std::pair<size_t, moves::Range>> open;  // an axis along which the distance varies
+  for (size_t axis = 0; axis < axes_.row(); ++axis) {
+    const Form distance = beyond(move, {}, axis);
+    const moves::Range range = range_of(facts, distance).value_or(moves::Range{0, i64{1} << 60});
+    if (range.size() == 0) return true;
+    least[axis] = range.low;
+    if (range.size() == 1) {
+      fixed.push_back(distance);
+      move.conditions = move.conditions + equation(distance - Form::number(range.low));
+    } else if (!open || (axis >= axes_.first_layer && axis < axes_.line())) {
+      open = {axis, range};
+    }
+  }
+  if (!tidy(move.conditions)) return true;
+  if (!open) {
+    move.conditions = move.conditions + region_;
+    take({move, least, std::nullopt, strikes_of(move, least, std::nullopt)});
+    return all.size() <= kMostStrikes;
+  }
+
+  // No ray leads from layer to layer. Failing a ray, each distance is a case of its own.
+  const auto [axis, range] = *open;
+  if (axis < axes_.first_layer || axis == axes_.line()) {
+    const std::vector<Form> directions = directions_of(move, fixed);
+    if (!directions.empty() && Ray{directions[0]}.lead() == axis &&
+        add_along(move, directions[0], least))
+      return all.size() <= kMostStrikes;
+  }
+  if (all.size() + range.size() > kMostStrikes) return false;
+  for (i64 distance = range.low; distance <= range.high; ++distance) {
+    const Case piece{move.conditions + equation(beyond(move, {}, axis) - Form::number(distance)),
+                     move.results};
+    for (const Case& solved : solve_equations(piece, kFirstUnknown, kFirstTarget)) {
+      if (!add(solved)) return false;
+    }
+  }
+  return true;
+}
+
+// A strike in the row itself needs no loops, and is worth a delay.
+bool Strikes::add_along(const Case& move, const Form& direction, const Point& least) {
+  const auto is_in_row = [](const std::optional<Attempt>& tried) {
+    return tried && std::ranges::none_of(
+                        tried->strikes, [](const Strike& one) { return one.parents.has_value(); });
+  };
+  const size_t lead = Ray{direction}.lead();
+  bool may_be_at_once = true;
+  for (size_t axis = 0; axis < axes_.line(); ++axis)
+    may_be_at_once &= least[axis] == 0 || (axis >= lead && axis < axes_.first_layer);
+  std::optional<Attempt> best = may_be_at_once ? attempt(move, direction, {}) : std::nullopt;
+  if (!is_in_row(best)) {
+    std::optional<Attempt> delayed = attempt(move, direction, least);
+    if (!best || is_in_row(delayed)) best = std::move(delayed);
+  }
+  if (best) take(*std::move(best));
+  return best.has_value();
+}
+
+// The conditions that change along the ray must hold at each row from the strike on. One on the
+// parent alone may instead guard the sieve.
+std::optional<Strikes::Attempt> Strikes::attempt(const Case& move, const Form& direction,
+                                                 const Point& delay) const {
+  Attempt tried{{{}, move.results}, delay, Ray{direction}};
+  Ray& ray = *tried.ray;
+  std::fill(ray.step.by.begin() + kFirstUnknown, ray.step.by.end(), 0);
+  System changing;
+  for (const Form& bound : move.conditions)
+    (moves::growth(bound, direction) == 0 ? tried.move.conditions : changing).push_back(bound);
+  const auto has_unknown = [](const Form& bound) { return !Case{{bound}, {}}.unknowns().empty(); };
+  std::ranges::stable_sort(changing, {}, has_unknown);
+
+  const System anywhere = region_ + moves::at(region_, move.results);
+  for (const Form& bound : changing) {
+    if (holds_from_then_on(tried.move.conditions + anywhere + ray.guard, move, delay, bound))
+      continue;
+    if (has_unknown(bound)) return std::nullopt;
+    ray.guard.push_back(bound);
+  }
+
+  // The row at which it is made must be among those that are visited.
+  System row = move.results;
+  for (size_t axis = 0; axis < axes_.row(); ++axis)
+    row[axis] = row[axis] + Form::number(delay[axis]);
+  for (const Form& bound : moves::at(rows_, row)) {
+    if (!moves::follows(move.conditions + anywhere, bound)) return std::nullopt;
+  }
+  tried.strikes = strikes_of(tried.move, delay, ray);
+  return tried;
+}
+
+bool Strikes::holds_from_then_on(const System& facts, const Case& move, const Point& delay,
+                                 const Form& bound) const {
+  System failing = facts + System{negation(bound)};
+  for (size_t axis = 0; axis < axes_.size(); ++axis) {
+    const Form ahead = beyond(move, delay, axis);
+    if (axis == axes_.row() && delay != Point()) return !moves::is_possible({}, failing);
+    if (moves::is_possible({}, failing + System{ahead - Form::number(1)})) return false;
+    failing = failing + equation(ahead);
+  }
+  return true;
+}
+
+// Turns the case around: the target is given, and the parent is sought.
+std::vector<Strike> Strikes::strikes_of(const Case& move, const Point& delay,
+                                        const std::optional<Ray>& ray) const {
+  System parent;
+  System target;
+  for (size_t axis = 0; axis < axes_.size(); ++axis) {
+    parent.push_back(Form::variable(kFirstTarget + axis));
+    target.push_back(Form::variable(axis) - Form::number(delay[axis]));
+  }
+  const auto of_parent = [](System forms) {
+    for (Form& form : forms)
+      std::swap_ranges(&form.by[0], &form.by[kFirstUnknown], &form.by[kFirstTarget]);
+    return forms;
+  };
+  Case turned{of_parent(move.conditions), parent};
+  for (size_t axis = 0; const Form& result : of_parent(move.results))
+    turned.conditions = turned.conditions + equation(result - target[axis++]);
+  if (ray) {
+    const size_t lead = ray->lead();
+    const Form ahead = parent[lead] - Form::variable(lead);
+    turned.conditions =
+        turned.conditions + System{ahead, Form::number(ray->step.by[lead] - 1) - ahead};
+  }
+
+  const System known = moves::at(region_, target) + rows_;
+  const System lines = ray ? lines_through(region_, ray->step, axes_.row()) : System();
+  std::vector<Strike> strikes;
+  for (Case& parents : solve_equations(turned, kFirstUnknown, moves::kVariables)) {
+    parents.conditions = parents.conditions + moves::at(lines, parents.results);
+    if (!tidy(parents.conditions) || !moves::is_possible(known, parents.conditions)) continue;
+    Strike& strike = strikes.emplace_back(Strike{.delay = delay});
+    strike.guards = shadow_of(parents.conditions);
+    std::erase_if(strike.guards, [&](const Form& bound) { return moves::follows(known, bound); });
+    bool is_in_row = parents.variables(kFirstUnknown, moves::kVariables).empty();
+    for (size_t axis = 0; axis < axes_.row() && is_in_row; ++axis) {
+      is_in_row = fixed_value(known + parents.conditions,
+                              parents.results[axis] - Form::variable(axis)) == 0;
+    }
+    if (is_in_row) {
+      strike.entry = parents.results.back();
+    } else {
+      strike.parents = loops_over_parents(parents);
+    }
+  }
+  return strikes;
+}
+
+void Strikes::take(Attempt attempt) {
+  if (attempt.strikes.empty()) return;
+  is_monotone_ &= attempt.delay[axes_.cut()] >= 0;
+  size_t sieve = Strike::kInRow;
+  if (attempt.ray) {
+    sieve = static_cast<size_t>(std::ranges::find(rays, *attempt.ray) - rays.begin());
+    if (sieve == rays.size()) rays.push_back(*attempt.ray);
+    writers_.resize(rays.size());
+    if (attempt.ray->lead() == 0) note_writer(attempt, writers_[sieve]);
+  }
+  for (Strike& strike : attempt.strikes) {
+    strike.sieve = sieve;
+    all.push_back(std::move(strike));
+  }
+}
+
+// Seen along the first axis and the cut one, the rows that share a row of the sieve lie on a line,
+// which must rise. A strike from that same line keeps their order. One from elsewhere does if it
+// lies below or above each of them in both respects, as (x,x) does for all (a,b) with a >= b >= x;
+// and two such keep their own order if they lie on one diagonal.
+void Strikes::note_writer(const Attempt& attempt, Writers& writers) {
+  const auto& [move, delay, ray, strikes] = attempt;
+  const size_t cut = axes_.cut();
+  const Form& step = ray.value().step;
+  const Form down = beyond(move, delay, 0);
+  const Form across = beyond(move, delay, cut);
+  const System facts = move.conditions + moves::at(region_, move.results);
+  is_monotone_ &= step.by[cut] >= 0;
+  writers.any_delayed |= delay != Point();
+  if (fixed_value(facts + region_, across * step.by[0] - down * step.by[cut]) == 0) return;
+
+  const System readers = facts + shadow_of(region_, 2);
+  const auto diagonal = fixed_value(facts, move.results[0] - move.results[cut]);
+  const Form one = Form::number(1);
+  is_monotone_ &= !axes_.has_layers() && step.by[0] == 1 && diagonal &&
+                  diagonal == writers.diagonal.value_or(*diagonal) &&
+                  !moves::is_possible(readers, {down - one, negation(across)}) &&
+                  !moves::is_possible(readers, {across - one, negation(down)});
+  writers.diagonal = diagonal;
+}
+
+bool Strikes::is_monotone() const {
+  return is_monotone_ && std::ranges::none_of(writers_, [](const Writers& writers) {
+           return writers.diagonal && writers.any_delayed;
+         });
+}
+
+}  // namespace retronim::rows

@@ -1,0 +1,101 @@
+// How a P-position strikes out its parents, by the linear cases of the moves.
+//
+// The parents of y by one case usually fill whole rays. Those by "a - k, b - k" are y + k(1,1). So
+// one bit stands for a ray: a *sieve* has a bit for each line in the ray's direction, and it is set
+// from the moment that the ray begins. A row of the box then meets a row of each sieve.
+//
+// In Chomp the parents of (x,x,c) by a bite in the first row are all (a,b,c) with a > x and b >= x.
+// They fill the rays along a that start at (x+1,b,c), so this P-position sets a bit for each b.
+//
+// A strike is made as soon as its P-position is found, if no row that is still to come could be
+// misled by it. Otherwise it has a *delay*: "a - k for k >= 2" is struck two rows later. Parents
+// that fill no ray, such as a knight's, are struck in just the row where they lie.
+#pragma once
+
+#include "solver/engines/rows/axes.hpp"
+
+namespace retronim::rows {
+
+struct Ray {
+  moves::Form step;
+  moves::System guard;  // the sieve counts only at the positions that meet this
+
+  // The first axis along which it moves.
+  size_t lead() const;
+
+  bool operator==(const Ray&) const = default;
+};
+
+// Its variables are the row at which it is made, and then the last entry of the P-position.
+struct Strike {
+  static constexpr size_t kInRow = ~size_t{0};
+
+  size_t sieve = kInRow;
+  Point delay{};
+  moves::System guards;  // elsewhere there is no parent
+
+  // The last entry of the one parent, if that lies in this very row. Or else loops over a parent on
+  // each ray.
+  moves::Form entry;
+  std::optional<moves::Loops> parents;
+
+  bool is_delayed() const { return delay != Point(); }
+};
+
+// The lines in that direction that meet the region, as bounds that do not change along them.
+moves::System lines_through(const moves::System& region, const moves::Form& step, size_t row_axis);
+
+// The first directions, if any, in which the parents of one target may lie apart while the `fixed`
+// forms stay the same. The first one changes the earliest axis, and raises it.
+std::vector<moves::Form> directions_of(const moves::Case& move, const moves::System& fixed);
+
+// All of it may throw TooLarge.
+class Strikes {
+ public:
+  // Both must outlive this.
+  Strikes(const Axes& axes, const moves::System& region);
+
+  // Adds a case whose targets lie in the region, and come before their parents. Returns false if
+  // its parents cannot be struck.
+  bool add(const moves::Case& move);
+
+  // Whether a row needs, and disturbs, none that is earlier in its plane but in a later plane, or
+  // the other way round. Then tiles of different planes can be solved side by side.
+  bool is_monotone() const;
+
+  std::vector<Ray> rays;  // one for each sieve
+  std::vector<Strike> all;
+
+ private:
+  // A case as it is struck: the conditions that hold all along its ray.
+  struct Attempt {
+    moves::Case move;
+    Point delay;
+    std::optional<Ray> ray;
+    std::vector<Strike> strikes;
+  };
+
+  // Who writes a sieve that lasts from plane to plane.
+  struct Writers {
+    std::optional<i64> diagonal;  // some strike across columns, and lie on this one
+    bool any_delayed = false;
+  };
+
+  bool add_along(const moves::Case& move, const moves::Form& direction, const Point& least);
+  std::optional<Attempt> attempt(const moves::Case& move, const moves::Form& direction,
+                                 const Point& delay) const;
+  bool holds_from_then_on(const moves::System& facts, const moves::Case& move, const Point& delay,
+                          const moves::Form& bound) const;
+  std::vector<Strike> strikes_of(const moves::Case& move, const Point& delay,
+                                 const std::optional<Ray>& ray) const;
+  void take(Attempt attempt);
+  void note_writer(const Attempt& attempt, Writers& writers);
+
+  const Axes& axes_;
+  const moves::System& region_;
+  moves::System rows_;  // what the region says of all axes but the last
+  std::vector<Writers> writers_;
+  bool is_monotone_ = true;
+};
+
+}  // namespace retronim::rows
