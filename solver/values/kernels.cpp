@@ -150,6 +150,14 @@ void reverse_bits(const u8* from, u64 count, u8* to) {
   }
 }
 
+void extract_field(std::span<const u64> from, unsigned shift, u64 mask, u64 least, u64* __restrict to) {
+  for (size_t i = 0; i < from.size(); ++i) to[i] = least + (from[i] >> shift & mask);
+}
+
+void extract_byte(std::span<const u64> from, unsigned shift, u8* __restrict to) {
+  for (size_t i = 0; i < from.size(); ++i) to[i] = static_cast<u8>(from[i] >> shift);
+}
+
 }  // namespace retronim::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -163,6 +171,8 @@ HWY_EXPORT(pack_any);
 HWY_EXPORT(convert);
 HWY_EXPORT(equal_values);
 HWY_EXPORT(reverse_bits);
+HWY_EXPORT(extract_field);
+HWY_EXPORT(extract_byte);
 
 u32 largest_value(const Values& values, u64 first, u64 count) {
   return HWY_DYNAMIC_DISPATCH(largest_value)(values, first, count);
@@ -194,6 +204,14 @@ bool equal_values(const Values& values, u64 first, const u32* expected, u64 coun
 
 void reverse_bits(const u8* from, u64 count, u8* to) {
   HWY_DYNAMIC_DISPATCH(reverse_bits)(from, count, to);
+}
+
+void extract_field(std::span<const u64> from, unsigned shift, u64 mask, u64 least, u64* to) {
+  HWY_DYNAMIC_DISPATCH(extract_field)(from, shift, mask, least, to);
+}
+
+void extract_byte(std::span<const u64> from, unsigned shift, u8* to) {
+  HWY_DYNAMIC_DISPATCH(extract_byte)(from, shift, to);
 }
 
 void list_p_positions(const Values& outcomes, std::vector<u32>& offsets) {

@@ -55,6 +55,12 @@ std::vector<i64> vector_targets();
 // Makes all kernels use one of vector_targets(), or the best again for 0. For tests.
 void force_vector_target(i64 target);
 
+// to[i] = least + (from[i] >> shift & mask)
+void extract_field(std::span<const u64> from, unsigned shift, u64 mask, u64 least, u64* to);
+
+// to[i] = from[i] >> shift & 255
+void extract_byte(std::span<const u64> from, unsigned shift, u8* to);
+
 // Lists the offsets of the outcomes that are P.
 void list_p_positions(const Values& outcomes, std::vector<u32>& offsets);
 

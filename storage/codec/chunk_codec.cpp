@@ -29,9 +29,8 @@ u64 filtered_size(u64 capacity, unsigned width) {
 
 // Byte k of every value goes to plane k.
 template <class T>
-void shuffle(const T* __restrict values, u64 count, u64 capacity, u8* __restrict planes,
-             unsigned bytes = sizeof(T)) {
-  for (unsigned k = 0; k < bytes; ++k, planes += capacity) {
+void shuffle(const T* __restrict values, u64 count, u64 capacity, u8* __restrict planes) {
+  for (unsigned k = 0; k < sizeof(T); ++k, planes += capacity) {
     for (u64 i = 0; i < count; ++i) planes[i] = static_cast<u8>(values[i] >> (8 * k));
     std::fill(planes + count, planes + capacity, 0);
   }
@@ -79,7 +78,7 @@ Bytes ChunkCodec::encode(const Values& values, u64 capacity, Encoding encoding) 
 // The low planes of 64-bit numbers are all that narrower ones would have.
 Bytes ChunkCodec::encode_list(std::span<const u64> numbers, unsigned width) {
   filtered_.resize(std::max(filtered_.size(), numbers.size_bytes()));
-  shuffle(numbers.data(), numbers.size(), numbers.size(), filtered_.data(), width / 8);
+  for (unsigned k = 0; k < width / 8; ++k) extract_byte(numbers, 8 * k, filtered_.data() + k * numbers.size());
   return deflate({filtered_.data(), filtered_size(numbers.size(), width)}, width);
 }
 

@@ -18,7 +18,7 @@ struct LineForm {
 
   i64 at(i64 t, i64 z = 0) const { return constant + by_t * t + by_z * z; }
 
-  // As a bound on z.
+  // As a bound on z. With t and z exchanged, it serves for one on t.
   void narrow(i64 t, i64& from, i64& to) const {
     const i64 rest = std::abs(by_z) > 1 ? divide_down(at(t), std::abs(by_z)) : at(t);
     if (by_z > 0) from = std::max(from, -rest);
@@ -29,19 +29,18 @@ struct LineForm {
 
 // Where the line meets a sieve.
 struct Crossing {
+  // Entry z of the box's row is entry z + shift of the sieve's.
   struct Row {
-    SieveRow& row;
-    i64 offset;  // the bit of z = 0
+    SieveRow* row;
+    i64 shift;
   };
 
   Row at(i64 t) const {
     const i64 steps = period == 1 ? t : t / period;
-    SieveRow& row = rows[place + t - steps * back];
-    return {row, row.origin + shift + steps * slope};
+    return {sieve->rows() + (place + t - steps * back), shift + steps * slope};
   }
 
-  Sieve* sieve = nullptr;
-  SieveRow* rows = nullptr;
+  const Sieve* sieve = nullptr;
   i64 place = 0;
   i64 shift = 0;
   i64 period = 1;  // of a ray along the line, which then goes so many rows `back` in the sieve
@@ -51,87 +50,93 @@ struct Crossing {
   std::vector<LineForm> guard;
 };
 
+// P-positions of one line, in order. After the last stands one that no row ever reaches.
+struct FoundList {
+  static constexpr Found kEnd = {moves::Bound::kFar, 0};
+
+  void clear() { all[size = 0] = kEnd; }
+  void make_room(size_t more) { all.resize(std::max(all.size(), std::bit_ceil(size + more + 1))); }
+
+  void push_back(Found found) {
+    if (size + 1 == all.size()) make_room(1);
+    all[size] = found;
+    all[++size] = kEnd;
+  }
+
+  std::vector<Found> all = {kEnd};
+  size_t size = 0;
+};
+
 class LineScan {
  public:
-  // P-positions whose delayed strikes fall on this line. They all lie on one line too.
+  // The P-positions of another line, whose delayed strikes fall on this one. The first inbox is
+  // this line's own, and those that are found join it.
   struct Inbox {
-    Point delay;         // but along the line
+    Point delay{};       // but along the line
     moves::Range along;  // the delays there
-    bool is_own = false;
-    std::vector<Found> found;
+    FoundList found;
   };
 
-  explicit LineScan(const Plan* planned);
+  // A strike that can be made somewhere on the line.
+  struct Active {
+    bool may_strike(i64 t, i64 z) const { return low <= t && t <= high && guard.at(t, z) >= 0; }
 
-  // For the rows from point[line] to `last`. The inboxes must have been filled.
-  void begin(const moves::Assignment& point, i64 last, std::span<Sieve* const> sieves);
+    i64 low = 0;
+    i64 high = 0;
+    LineForm guard;  // the first of those on the entry
+    LineForm entry;
+    i64 delay = 0;
+    size_t inbox = 0;
+    size_t next = 0;  // in that
+    const Strike* strike = nullptr;
+    bool has_more_guards = false;
+  };
 
-  // Finds their P-positions, and strikes out the parents. It is compiled for each instruction set.
-  void scan();
+  // No line is longer than `longest`.
+  LineScan(const Plan& planned, i64 longest);
+
+  // Finds the P-positions of the rows from point[line] to `last_row`, and strikes out their
+  // parents. The inboxes must have been filled.
+  std::span<const Found> run(const moves::Assignment& point, i64 last_row, std::span<Sieve* const> sieves);
 
   const Plan& plan;
   std::vector<Inbox> inboxes;
-  std::vector<Found> found;
   u64 most_found = kHuge;  // past that, `on_full` is called
   std::function<void()> on_full;
 
-  // The rest is for the scan.
+  // The rest is for scan_kernel.cpp.
+
+  // Whether each row is one search for at most one P-position, and all sieves count everywhere.
+  const bool is_plain;
+
   i64 first = 0;
   i64 last = 0;
   std::vector<Crossing> crossings;
+  std::vector<Active> at_once;  // by `low`, without those that Crossing::takes_own stands for
+  std::vector<Active> delayed;
 
-  // The entries of the region, from `from` to below `to`.
-  void entries(i64 t, i64& from, i64& to) const {
-    from = from_;
-    to = to_;
-    for (const LineForm& bound : bounds_) bound.narrow(t, from, to);
-  }
+  // In a plain line, the first few delayed strikes that just bar one entry in each row.
+  static constexpr size_t kMostEchoes = 2;
+  std::vector<Active> echoes;
 
-  bool has_delayed() const { return !delayed_.empty(); }
+  // The region's entries in a row are from `from` to below `to`, and within these bounds too.
+  i64 from = 0;
+  i64 to = 0;
+  std::vector<LineForm> bounds;
 
   // Makes the delayed strikes that are due.
-  void enter(i64 t) {
-    barred_.clear();
-    for (Active& active : delayed_) {
-      const std::vector<Found>& inbox = inboxes[active.inbox].found;
-      for (; active.next < inbox.size() && inbox[active.next].t + active.delay <= t; ++active.next) {
-        if (inbox[active.next].t + active.delay == t) strike(active, t, inbox[active.next].z);
-      }
-    }
-  }
+  void enter(i64 t);
 
-  // For an entry that the plain sieves leave free. Returns z if it is P, and else a later one.
-  i64 judge(i64 t, i64 z, i64 least) {
-    for (const Barred& barred : barred_) {
-      if (barred.first <= z && z <= barred.last) return barred.first == barred.last ? z + 1 : pass_barred(t, z);
-    }
-    return is_unusual_ && (z == least || !is_plain_) ? judge_further(t, z) : z;
-  }
+  // For an entry that the sieves without a guard leave free, and may be the first of its row.
+  // Returns z if it is P, and else a later one.
+  i64 judge(i64 t, i64 z, bool is_first);
 
-  // All but the strikes that Crossing::takes_own stands for.
-  void add(i64 t, i64 z) {
-    found.push_back({t, z});
-    for (std::vector<Found>* inbox : own_inboxes_) inbox->push_back({t, z});
-    for (const Active& active : at_once_) strike(active, t, z);
-  }
+  void strike(const Active& active, i64 t, i64 z);
 
-  // Whether each row is one search for at most one P-position, and all sieves count everywhere.
-  bool is_plain() const { return is_plain_; }
-
-  // For the others. `first_free(from, to)` searches the sieves without a guard.
+  // For a line that is not plain. `first_free(from, to)` searches the sieves without a guard.
   void solve_row(i64 t, FunctionRef<i64(i64, i64)> first_free);
 
  private:
-  struct Active {
-    const Strike* strike;
-    moves::Range places;  // at which it can be made
-    std::vector<LineForm> guards;
-    LineForm entry;
-    size_t inbox = 0;
-    size_t next = 0;
-    i64 delay = 0;
-  };
-
   // Entries of this row that are struck out.
   struct Barred {
     i64 first;
@@ -139,38 +144,20 @@ class LineScan {
     i64 step;
   };
 
-  void strike(const Active& active, i64 t, i64 z) {
-    if (t < active.places.low || t > active.places.high) return;
-    for (const LineForm& guard : active.guards) {
-      if (guard.at(t, z) < 0) return;
-    }
-    if (active.strike->parents) return strike_parents(*active.strike, t, z);
-    const i64 entry = active.entry.at(t, z);
-    if (active.strike->sieve == Strike::kInRow) return barred_.push_back({entry, entry, 1});
-    const Crossing& crossing = crossings[active.strike->sieve];
-    const auto [row, offset] = crossing.at(t);
-    crossing.sieve->strike(row, offset + entry);
-  }
-
+  void scan();
   LineForm along_line(const moves::Form& form) const;
-  void cross(size_t number, Sieve& sieve);
+  void cross(size_t number, const Sieve& sieve);
+  void inherit(size_t number);
   bool prepare(Active& active) const;
   void strike_parents(const Strike& strike, i64 t, i64 z);
-  i64 pass_barred(i64 t, i64 z);
-  i64 judge_further(i64 t, i64 z);
+  void strike_progression(const Strike& strike, u64 count);
+  i64 pass_barred(i64 z);
   bool has_option(std::span<const moves::Loops> cases, i64 t, i64 z);
   void take(i64 t, i64 z);
 
-  bool is_plain_;
-  bool is_unusual_;
   moves::Assignment point_{};
-  i64 from_ = 0;
-  i64 to_ = 0;
-  std::vector<LineForm> bounds_;
+  std::span<Sieve* const> sieves_;
   std::vector<Active> all_;  // one for each strike
-  std::vector<std::reference_wrapper<Active>> at_once_;
-  std::vector<std::reference_wrapper<Active>> delayed_;
-  std::vector<std::vector<Found>*> own_inboxes_;
   std::vector<Barred> barred_;
   moves::RowCutter cutter_;
   Position position_;

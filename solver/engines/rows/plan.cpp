@@ -188,23 +188,27 @@ u64 Plan::farthest_entry(const std::vector<std::pair<size_t, Case>>& pieces) con
 }
 
 void Plan::take(Strikes found) {
-  is_monotone = found.is_monotone();
+  is_monotone = found.is_monotone;
   if (axes.has_layers() && axes.cut() == axes.line() && !is_monotone)
     throw Obstacle{"its short heaps cannot be taken as layers"};
   std::vector<size_t> order(found.rays.size());
   std::iota(order.begin(), order.end(), 0);
-  unguarded = order.size() - std::ranges::stable_partition(order, [&](size_t i) {
-                               return found.rays[i].guard.empty();
-                             }).size();
+  std::ranges::stable_sort(order, {}, [&](size_t i) {
+    return std::pair(found.rays[i].heir.has_value(), !found.rays[i].guard.empty());
+  });
+  const auto renumber = [&](size_t& sieve) { sieve = static_cast<size_t>(std::ranges::find(order, sieve) - order.begin()); };
   for (const size_t i : order) {
-    require_small(found.rays[i].guard, axes.max);
-    sieves.emplace_back(found.rays[i], axes, region);
+    Ray& ray = found.rays[i];
+    require_small(ray.guard, axes.max);
+    if (ray.heir) renumber(*ray.heir);
+    crossed += ray.heir ? 0U : 1U;
+    unguarded += ray.heir || !ray.guard.empty() ? 0U : 1U;
+    sieves.emplace_back(std::move(ray), axes);
   }
   strikes = std::move(found.all);
   for (Strike& strike : strikes) {
     require_small(strike.guards + System{strike.entry}, axes.max);
-    if (strike.sieve != Strike::kInRow)
-      strike.sieve = static_cast<size_t>(std::ranges::find(order, strike.sieve) - order.begin());
+    if (strike.sieve != Strike::kInRow) renumber(strike.sieve);
   }
   has_long_rows = axes.max.back() >= kLongRow || axes.max[0] == 0;
 }
@@ -214,9 +218,9 @@ double Plan::seconds() const {
   const auto length = static_cast<double>(axes.max.back() + 1);
   const auto count = static_cast<double>(row_count);
   const double scan = has_long_rows ? 3 : 1 + length / 4000;
-  double in_row = 4 + scan * static_cast<double>(sieves.size());
+  double in_row = 4 + scan * static_cast<double>(crossed);
   for (const Strike& strike : strikes) in_row += strike.parents || strike.is_delayed() ? 2 : 0;
-  if (!has_one_in_row || unguarded < sieves.size() || !ahead.empty()) in_row = 2 * in_row + 50;
+  if (!has_one_in_row || unguarded < crossed || !ahead.empty()) in_row = 2 * in_row + 50;
   if (has_statuses()) in_row += 150 + length / 4;
   const auto rows_in_line = static_cast<double>(axes.max[axes.line()] + 1);
   in_row += (300 + 30 * static_cast<double>(strikes.size())) / std::min(rows_in_line, 256.0);

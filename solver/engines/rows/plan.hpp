@@ -40,8 +40,13 @@ struct Plan {
   bool has_one_in_row = false;
 
   std::vector<Strike> strikes;
-  std::vector<SieveShape> sieves;  // those with a guard come last
+
+  // First the unguarded ones, then the others that rows cross, and then those of faces, each after
+  // its heir.
+  std::vector<SieveShape> sieves;
   size_t unguarded = 0;
+  size_t crossed = 0;
+
   bool is_monotone = false;  // as in Strikes
 
   // Rows so long that whole stretches of a sieve must be skipped, and not scanned.

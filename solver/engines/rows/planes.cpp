@@ -97,20 +97,20 @@ void Planes::solve_planes(Step& step, const Job& job) {
   const u64 band = std::min(2 * kPlanesInBand, divide_up(planes, thread_count()));
   const u64 bands = divide_up(planes, band);
   const auto solve_task = [&](u64 task) {
-    const auto worker = workers_.borrow(plan_.get());
+    const auto worker = workers_.borrow(plan_.get(), &grid_);
     const u64 first = task / grid_.tiles * band;
     for (u64 plane = first; plane < std::min(planes, first + band); ++plane)
       solve_tile(step, next_ + plane * grid_.tiles + task % grid_.tiles, plane, *worker, job);
   };
   if (plan_->is_monotone) return wavefront(std::array{bands, grid_.tiles}, solve_task);
-  const auto worker = workers_.borrow(plan_.get());
+  const auto worker = workers_.borrow(plan_.get(), &grid_);
   for (u64 i = 0; i < step.tiles.size(); ++i)
     solve_tile(step, next_ + i, i / grid_.tiles, *worker, job);
 }
 
 void Planes::solve_tiles(Step& step, const Job& job) {
   const Stopwatch stopwatch;
-  const auto worker = workers_.borrow(plan_.get());
+  const auto worker = workers_.borrow(plan_.get(), &grid_);
   const u64 most = std::min(size_ - next_, kRowsOfStep / rows_in_tile_ + 1);
   for (u64 i = 0; i < most && (i == 0 || stopwatch.seconds() < 0.25); ++i) {
     if (planes_at_once_ > 1 && (next_ + i) % grid_.tiles == 0) break;
@@ -138,7 +138,7 @@ void Planes::solve_tile(Step& step, u64 number, u64 slot, Worker& worker, const 
   };
   worker.line.on_full = [&] {
     job.throw_if_stopped();
-    worker.line.most_found = 2 * worker.line.found.size();
+    worker.line.most_found = 2 * worker.line.inboxes[0].found.size;
     hold(words_in_step_ + thread_count() * (tile.words.size() + 3 * worker.line.most_found));
   };
   worker.line.most_found = 1U << 16;
@@ -175,36 +175,36 @@ void Planes::descend(size_t axis, Worker& worker, const Job& job) {
 void Planes::solve_line(i64 last, Worker& worker) {
   LineScan& line = worker.line;
   for (LineScan::Inbox& inbox : line.inboxes) fill(inbox, last, worker);
-  line.begin(worker.point, last, worker.sieves);
-  line.scan();
+  const std::span<const Found> found = line.run(worker.point, last, worker.sieves);
 
   u64 layer = 0;
   for (size_t axis = axes_.first_layer; axis < axes_.line(); ++axis)
     layer |= static_cast<u64>(worker.point[axis]) << grid_.shifts[axis];
   const auto pack = [layer, start = grid_.start_of_line(worker.number % grid_.tiles),
                      by_t = grid_.shifts[axes_.line()],
-                     by_z = grid_.shifts[axes_.row()]](Found found) {
-    return layer | static_cast<u64>(found.t - start) << by_t | static_cast<u64>(found.z) << by_z;
+                     by_z = grid_.shifts[axes_.row()]](Found one) {
+    return layer | static_cast<u64>(one.t - start) << by_t | static_cast<u64>(one.z) << by_z;
   };
 
   // It is merged with the layers before it, from the back.
   std::vector<u64>& words = worker.tile.words;
   const u64 start = worker.tile.starts.back();
   u64 earlier = words.size();
-  u64 own = line.found.size();
+  u64 own = found.size();
   words.resize(earlier + own);
   while (earlier > start && own > 0) {
-    const u64 word = pack(line.found[own - 1]);
+    const u64 word = pack(found[own - 1]);
     const bool is_later = word > words[earlier - 1];
     words[earlier + own - 1] = is_later ? word : words[earlier - 1];
     own -= is_later ? 1 : 0;
     earlier -= is_later ? 0 : 1;
   }
-  std::ranges::transform(std::span(line.found).first(own), words.data() + earlier, pack);
+  std::ranges::transform(found.first(own), words.data() + earlier, pack);
 }
 
 void Planes::fill(LineScan::Inbox& inbox, i64 last, const Worker& worker) const {
   inbox.found.clear();
+  if (inbox.along.size() == 0) return;
   const size_t line = axes_.line();
   Point source;
   u64 layer = 0;

@@ -40,7 +40,7 @@ class Planes {
   };
 
   struct Worker {
-    explicit Worker(const Plan* plan) : line(plan) {}
+    Worker(const Plan* plan, const Grid* grid) : line(*plan, grid->longest_line()) {}
 
     LineScan line;
     Tile tile;

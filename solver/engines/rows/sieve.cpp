@@ -14,18 +14,19 @@ i64 margin_of(const Ray& ray, size_t row_axis) {
 
 }  // namespace
 
-SieveShape::SieveShape(Ray along, const Axes& axes, const moves::System& region)
+SieveShape::SieveShape(Ray along, const Axes& axes)
     : ray(std::move(along)),
+      rows(shadow_of(ray.region, axes.row())),
       lead(ray.lead()),
       scope(std::min(lead, axes.first_layer)),
       size_(axes.size() - scope),
-      layout_(plan_layout(axes, region)) {}
+      layout_(plan_layout(axes)) {}
 
-RegionLayout SieveShape::plan_layout(const Axes& axes, const moves::System& region) {
+RegionLayout SieveShape::plan_layout(const Axes& axes) {
   using moves::Form;
   constexpr u64 kPatience = 1U << 12;
   const Form first = Form::variable(lead);
-  moves::System lines = lines_through(region, ray.step, axes.row()) +
+  moves::System lines = lines_through(ray.region, ray.step, axes.row()) +
                         moves::System{first, Form::number(ray.step.by[lead] - 1) - first};
   moves::System of_rows = lines;
   std::erase_if(of_rows, [&](const Form& bound) { return bound.by[axes.row()] != 0; });
@@ -73,7 +74,7 @@ Point SieveShape::key_of(const i64* point) const {
   return key;
 }
 
-void SieveShape::lay_out(SieveRow* rows, const Job& job) const {
+void SieveShape::lay_out(SieveRow* out, const Job& job) const {
   const i64 margin = margin_of(ray, scope + size_ - 1);
   const auto round_down = [](i64 bit) { return bit & -kBitsOfVector; };
   i64 used = 0;
@@ -84,9 +85,9 @@ void SieveShape::lay_out(SieveRow* rows, const Job& job) const {
     if (length == 0) return true;
     const i64 low = key[size_ - 1];
     const i64 origin = used + margin - round_down(low);
-    const i64 end = origin + low + static_cast<i64>(length);
-    rows[layout_.place_of(key.data())] = {origin, origin + low, end};
-    used = round_down(end + 63 + kBitsOfVector) + margin;
+    const i64 end = low + static_cast<i64>(length);
+    out[layout_.place_of(key.data())] = {origin / 64, low, end};
+    used = round_down(origin + end + 63 + kBitsOfVector) + margin;
     return true;
   });
   assert(static_cast<u64>(used) <= 64 * words);
@@ -105,7 +106,7 @@ Sieve::Sieve(const SieveShape& shape, bool skips, const Job& job)
       skips_(skips ? Buffer<u32>(shape.words) : Buffer<u32>()) {
   shape.lay_out(rows_.data(), job);
   i64 end = 0;
-  for (const SieveRow& row : rows_.span()) end = std::max(end, row.end);
+  for (const SieveRow& row : rows_.span()) end = std::max(end, 64 * row.origin + row.end);
   size_ = words_for(static_cast<u64>(end));
   if (shape.scope > 0) fresh_rows_.assign(rows_.data(), rows_.data() + rows_.size());
 }
@@ -123,14 +124,23 @@ void Sieve::checkpoint(Archive& archive) {
   is_fresh_ &= !archive.loading();
 }
 
-void Sieve::strike(SieveRow& row, i64 first, i64 last) {
+void Sieve::strike(SieveRow& row, i64 first, i64 last) const {
   if (last + 1 >= row.end) {
     row.end = std::min(row.end, first);
     return;
   }
-  for (i64 bit = std::max(first, row.start); bit <= last; bit = (bit | 63) + 1)
-    words_[bit >> 6] |= low_bits(static_cast<u64>(last + 1 - bit)) << (bit & 63);
-  if (first <= row.start && row.start <= last) row.start = next_free(last, row.end);
+  for (i64 entry = std::max(first, row.start); entry <= last; entry = (entry | 63) + 1)
+    words_[row.origin + (entry >> 6)] |= low_bits(static_cast<u64>(last + 1 - entry)) << (entry & 63);
+  if (first <= row.start && row.start <= last) row.start = next_free(row, last);
+}
+
+void Sieve::inherit(SieveRow& row, const Sieve& other, const SieveRow& from) const {
+  row.end = std::min(row.end, from.end);
+  if (row.start < from.start) strike(row, row.start, from.start - 1);
+  if (row.start >= row.end) return;
+  for (i64 word = row.start >> 6; 64 * word < row.end; ++word)
+    words_[row.origin + word] |= other.words_[from.origin + word];
+  row.start = next_free(row, row.start);
 }
 
 }  // namespace retronim::rows

@@ -20,9 +20,9 @@ namespace retronim::rows {
 // Rows start at a multiple of this many bits, so that a vector never holds parts of two.
 inline constexpr i64 kBitsOfVector = 512;
 
-// These are numbers of bits in the sieve. Only those from `start` to below `end` can be free.
+// Only the entries from `start` to below `end` can be free. Those that `start` has passed are set.
 struct SieveRow {
-  i64 origin = 0;  // where entry 0 would be
+  i64 origin = 0;  // the word where entry 0 would be
   i64 start = 0;
   i64 end = 0;
 };
@@ -30,7 +30,7 @@ struct SieveRow {
 class SieveShape {
  public:
   // It may throw TooLarge.
-  SieveShape(Ray along, const Axes& axes, const moves::System& region);
+  SieveShape(Ray along, const Axes& axes);
 
   // Must come before all below.
   void build(const Job& job) { layout_.build(job); }
@@ -40,15 +40,17 @@ class SieveShape {
   Point key_of(const i64* point) const;
 
   const RegionLayout& layout() const { return layout_; }
-  void lay_out(SieveRow* rows, const Job& job) const;
+  Index place_of(const i64* point) const { return layout_.place_of(key_of(point).data()); }
+  void lay_out(SieveRow* out, const Job& job) const;
 
   Ray ray;
+  moves::System rows;  // what its region says of them
   size_t lead;
   size_t scope;   // how many axes
   u64 words = 0;  // an upper bound
 
  private:
-  RegionLayout plan_layout(const Axes& axes, const moves::System& region);
+  RegionLayout plan_layout(const Axes& axes);
 
   size_t size_;  // of a key
   Point low_{};
@@ -67,31 +69,36 @@ class Sieve {
   void checkpoint(Archive& archive);
 
   SieveRow* rows() const { return rows_.data(); }
-  const u64* words() const { return words_; }
+  u64* words() const { return words_; }
 
-  void strike(SieveRow& row, i64 bit) {
-    set_bit(words_, static_cast<u64>(bit));
-    if (bit == row.start) row.start = next_free(bit, row.end);
+  void strike(SieveRow& row, i64 entry) const {
+    words_[row.origin + (entry >> 6)] |= u64{1} << (entry & 63);
+    if (entry == row.start) row.start = next_free(row, entry);
   }
 
   // From `first` to `last`.
-  void strike(SieveRow& row, i64 first, i64 last);
+  void strike(SieveRow& row, i64 first, i64 last) const;
 
-  // The first free bit from `bit` on, or one that is not below `end`.
-  i64 next_free(i64 bit, i64 end) const {
-    const u64 free = ~words_[bit >> 6] >> (bit & 63);
-    if (free != 0) return bit + std::countr_zero(free);
-    const i64 word = next_open_word((bit >> 6) + 1, end);
-    return 64 * word + (64 * word < end ? std::countr_one(words_[word]) : 0);
+  // All that is struck in a row of another sieve.
+  void inherit(SieveRow& row, const Sieve& other, const SieveRow& from) const;
+
+  // The first free entry from that one on, or one that is not below the end.
+  i64 next_free(const SieveRow& row, i64 entry) const {
+    const u64* words = words_ + row.origin;
+    const u64 free = ~words[entry >> 6] >> (entry & 63);
+    if (free != 0) return entry + std::countr_zero(free);
+    const i64 word = next_open_word(row, (entry >> 6) + 1);
+    return 64 * word + (64 * word < row.end ? std::countr_one(words[word]) : 0);
   }
 
   // A full word learns how far the next open one is, as in a union-find.
-  i64 next_open_word(i64 first, i64 end) const {
-    i64 word = first;
+  i64 next_open_word(const SieveRow& row, i64 first) const {
     u32* skips = skips_.data();
-    while (64 * word < end && words_[word] == kAllBits) word += 1 + (skips ? i64{skips[word]} : 0);
+    i64 word = first;
+    while (64 * word < row.end && words_[row.origin + word] == kAllBits)
+      word += 1 + (skips != nullptr ? i64{skips[row.origin + word]} : 0);
     if (skips != nullptr && word > first)
-      skips[first] = static_cast<u32>(std::min<i64>(word - first - 1, 0xFFFF'FFFF));
+      skips[row.origin + first] = static_cast<u32>(std::min<i64>(word - first - 1, 0xFFFF'FFFF));
     return word;
   }
 

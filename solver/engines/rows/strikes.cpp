@@ -73,8 +73,8 @@ std::vector<Form> directions_of(const Case& move, const System& fixed) {
 Strikes::Strikes(const Axes& axes, const System& region)
     : axes_(axes), region_(region), rows_(shadow_of(region, axes.row())) {}
 
-bool Strikes::add(const Case& whole) {
-  const System facts = whole.conditions + region_ + moves::at(region_, whole.results);
+bool Strikes::add(const Case& whole, const Ray& home) {
+  const System facts = whole.conditions + home.region + moves::at(region_, whole.results);
   if (!moves::is_possible({}, facts)) return true;
   Case move = whole;
   Point least{};
@@ -94,6 +94,7 @@ bool Strikes::add(const Case& whole) {
   }
   if (!tidy(move.conditions)) return true;
   if (!open) {
+    if (home.heir) return false;
     move.conditions = move.conditions + region_;
     take({move, least, std::nullopt, strikes_of(move, least, std::nullopt)});
     return all.size() <= kMostStrikes;
@@ -104,10 +105,10 @@ bool Strikes::add(const Case& whole) {
   if (axis < axes_.first_layer || axis == axes_.line()) {
     const std::vector<Form> directions = directions_of(move, fixed);
     if (!directions.empty() && Ray{directions[0]}.lead() == axis &&
-        add_along(move, directions[0], least))
+        add_along(move, home, directions[0], least))
       return all.size() <= kMostStrikes;
   }
-  if (all.size() + range.size() > kMostStrikes) return false;
+  if (home.heir || all.size() + range.size() > kMostStrikes) return false;
   for (i64 distance = range.low; distance <= range.high; ++distance) {
     const Case piece{move.conditions + equation(beyond(move, {}, axis) - Form::number(distance)),
                      move.results};
@@ -119,7 +120,7 @@ bool Strikes::add(const Case& whole) {
 }
 
 // A strike in the row itself needs no loops, and is worth a delay.
-bool Strikes::add_along(const Case& move, const Form& direction, const Point& least) {
+bool Strikes::add_along(const Case& move, const Ray& home, const Form& direction, const Point& least) {
   const auto is_in_row = [](const std::optional<Attempt>& tried) {
     return tried && std::ranges::none_of(
                         tried->strikes, [](const Strike& one) { return one.parents.has_value(); });
@@ -128,9 +129,11 @@ bool Strikes::add_along(const Case& move, const Form& direction, const Point& le
   bool may_be_at_once = true;
   for (size_t axis = 0; axis < axes_.line(); ++axis)
     may_be_at_once &= least[axis] == 0 || (axis >= lead && axis < axes_.first_layer);
-  std::optional<Attempt> best = may_be_at_once ? attempt(move, direction, {}) : std::nullopt;
-  if (!is_in_row(best)) {
-    std::optional<Attempt> delayed = attempt(move, direction, least);
+  std::optional<Attempt> best = may_be_at_once ? attempt(move, home, direction, {}) : std::nullopt;
+  if (best && home.heir && (!best->ray->guard.empty() || direction.by[axes_.row()] != 0)) return false;
+  if (best && !is_in_row(best) && add_to_faces(*best)) return true;
+  if (!is_in_row(best) && !home.heir) {
+    std::optional<Attempt> delayed = attempt(move, home, direction, least);
     if (!best || is_in_row(delayed)) best = std::move(delayed);
   }
   if (best) take(*std::move(best));
@@ -139,10 +142,9 @@ bool Strikes::add_along(const Case& move, const Form& direction, const Point& le
 
 // The conditions that change along the ray must hold at each row from the strike on. One on the
 // parent alone may instead guard the sieve.
-std::optional<Strikes::Attempt> Strikes::attempt(const Case& move, const Form& direction,
-                                                 const Point& delay) const {
-  Attempt tried{{{}, move.results}, delay, Ray{direction}};
-  Ray& ray = *tried.ray;
+std::optional<Strikes::Attempt> Strikes::attempt(const Case& move, Ray ray, const Form& direction, const Point& delay) const {
+  Attempt tried{{{}, move.results}, delay};
+  ray.step = direction;
   std::fill(ray.step.by.begin() + kFirstUnknown, ray.step.by.end(), 0);
   System changing;
   for (const Form& bound : move.conditions)
@@ -150,7 +152,7 @@ std::optional<Strikes::Attempt> Strikes::attempt(const Case& move, const Form& d
   const auto has_unknown = [](const Form& bound) { return !Case{{bound}, {}}.unknowns().empty(); };
   std::ranges::stable_sort(changing, {}, has_unknown);
 
-  const System anywhere = region_ + moves::at(region_, move.results);
+  const System anywhere = ray.region + moves::at(region_, move.results);
   for (const Form& bound : changing) {
     if (holds_from_then_on(tried.move.conditions + anywhere + ray.guard, move, delay, bound))
       continue;
@@ -165,7 +167,8 @@ std::optional<Strikes::Attempt> Strikes::attempt(const Case& move, const Form& d
   for (const Form& bound : moves::at(rows_, row)) {
     if (!moves::follows(move.conditions + anywhere, bound)) return std::nullopt;
   }
-  tried.strikes = strikes_of(tried.move, delay, ray);
+  tried.ray = std::move(ray);
+  tried.strikes = strikes_of(tried.move, delay, tried.ray);
   return tried;
 }
 
@@ -177,6 +180,52 @@ bool Strikes::holds_from_then_on(const System& facts, const Case& move, const Po
     if (axis == axes_.row() && delay != Point()) return !moves::is_possible({}, failing);
     if (moves::is_possible({}, failing + System{ahead - Form::number(1)})) return false;
     failing = failing + equation(ahead);
+  }
+  return true;
+}
+
+// A line begins where a bound holds with no room that the step loosens. This fails unless all that
+// strike a line are known by then.
+bool Strikes::add_to_faces(const Attempt& attempt) {
+  const Ray& ray = attempt.ray.value();
+  const size_t lead = ray.lead();
+  if (axes_.has_layers() || !ray.guard.empty() || ray.step.by[lead] != 1 ||
+      ray.step.by[axes_.row()] != 0)
+    return false;
+  const auto [rays_before, strikes_before, was_monotone] = std::tuple(rays.size(), all.size(), is_monotone);
+  const size_t heir = sieve_along(ray);
+  const System rows = shadow_of(ray.region, axes_.row());
+  const System lines = rows + lines_through(ray.region, ray.step, axes_.row());
+  const bool is_done = std::ranges::all_of(rows, [&](const Form& bound) {
+    const i64 room = moves::growth(bound, ray.step);
+    const Case on_face{attempt.move.conditions + equation(bound), attempt.move.results};
+    return room <= 0 || (room == 1 && add_to_face(on_face, {.region = lines + equation(bound), .heir = heir}));
+  });
+  if (!is_done) {
+    rays.resize(rays_before);
+    all.resize(strikes_before);
+    is_monotone = was_monotone;
+    return false;
+  }
+
+  // The line through the P-position itself has begun already.
+  Case own = attempt.move;
+  for (size_t axis = 0; axis < axes_.row(); ++axis)
+    own.conditions = own.conditions + equation(beyond(own, {}, axis) - beyond(own, {}, lead) * ray.step.by[axis]);
+  take({own, {}, ray, strikes_of(own, {}, ray)});
+  return true;
+}
+
+// A line of rows inherits before it is scanned, so the targets must lie on earlier ones.
+bool Strikes::add_to_face(Case move, const Ray& face) {
+  const System anywhere = face.region + moves::at(region_, move.results);
+  for (size_t axis = 0; axis < axes_.row(); ++axis) {
+    const Form ahead = beyond(move, {}, axis);
+    const Case later{move.conditions + System{ahead - Form::number(1)}, move.results};
+    if (moves::is_possible(anywhere, move.conditions + System{negation(ahead)})) return false;
+    if (moves::is_possible(anywhere, later.conditions) && (axis == axes_.line() || !add(later, face)))
+      return false;
+    move.conditions = move.conditions + equation(ahead);
   }
   return true;
 }
@@ -206,20 +255,22 @@ std::vector<Strike> Strikes::strikes_of(const Case& move, const Point& delay,
   }
 
   const System known = moves::at(region_, target) + rows_;
-  const System lines = ray ? lines_through(region_, ray->step, axes_.row()) : System();
+  const System lines = ray ? lines_through(ray->region, ray->step, axes_.row()) : System();
   std::vector<Strike> strikes;
   for (Case& parents : solve_equations(turned, kFirstUnknown, moves::kVariables)) {
     parents.conditions = parents.conditions + moves::at(lines, parents.results);
     if (!tidy(parents.conditions) || !moves::is_possible(known, parents.conditions)) continue;
     Strike& strike = strikes.emplace_back(Strike{.delay = delay});
     strike.guards = shadow_of(parents.conditions);
-    std::erase_if(strike.guards, [&](const Form& bound) { return moves::follows(known, bound); });
     bool is_in_row = parents.variables(kFirstUnknown, moves::kVariables).empty();
     for (size_t axis = 0; axis < axes_.row() && is_in_row; ++axis) {
       is_in_row = fixed_value(known + parents.conditions,
                               parents.results[axis] - Form::variable(axis)) == 0;
     }
-    if (is_in_row) {
+    // To bar an entry that the row does not have does no harm.
+    const System given = is_in_row && !ray ? known + moves::at(region_, parents.results) : known;
+    std::erase_if(strike.guards, [&](const Form& bound) { return moves::follows(given, bound); });
+    if (is_in_row && !(ray && ray->heir)) {
       strike.entry = parents.results.back();
     } else {
       strike.parents = loops_over_parents(parents);
@@ -228,51 +279,28 @@ std::vector<Strike> Strikes::strikes_of(const Case& move, const Point& delay,
   return strikes;
 }
 
+size_t Strikes::sieve_along(const Ray& ray) {
+  const auto sieve = static_cast<size_t>(std::ranges::find(rays, ray) - rays.begin());
+  if (sieve == rays.size()) rays.push_back(ray);
+  return sieve;
+}
+
+// Seen along the first axis and the cut one, the rows that share a row of a sieve lie on a line. If
+// the sieve lasts from plane to plane, that line must rise, and all its strikes come from it.
 void Strikes::take(Attempt attempt) {
-  if (attempt.strikes.empty()) return;
-  is_monotone_ &= attempt.delay[axes_.cut()] >= 0;
-  size_t sieve = Strike::kInRow;
-  if (attempt.ray) {
-    sieve = static_cast<size_t>(std::ranges::find(rays, *attempt.ray) - rays.begin());
-    if (sieve == rays.size()) rays.push_back(*attempt.ray);
-    writers_.resize(rays.size());
-    if (attempt.ray->lead() == 0) note_writer(attempt, writers_[sieve]);
+  auto& [move, delay, ray, strikes] = attempt;
+  if (strikes.empty()) return;
+  const size_t cut = axes_.cut();
+  is_monotone &= delay[cut] >= 0;
+  if (ray && ray->lead() == 0) {
+    const Form aside = beyond(move, delay, cut) * ray->step.by[0] - beyond(move, delay, 0) * ray->step.by[cut];
+    is_monotone &= ray->step.by[cut] >= 0 &&
+                   fixed_value(move.conditions + ray->region + moves::at(region_, move.results), aside) == 0;
   }
-  for (Strike& strike : attempt.strikes) {
-    strike.sieve = sieve;
+  for (Strike& strike : strikes) {
+    if (ray) strike.sieve = sieve_along(*ray);
     all.push_back(std::move(strike));
   }
-}
-
-// Seen along the first axis and the cut one, the rows that share a row of the sieve lie on a line,
-// which must rise. A strike from that same line keeps their order. One from elsewhere does if it
-// lies below or above each of them in both respects, as (x,x) does for all (a,b) with a >= b >= x;
-// and two such keep their own order if they lie on one diagonal.
-void Strikes::note_writer(const Attempt& attempt, Writers& writers) {
-  const auto& [move, delay, ray, strikes] = attempt;
-  const size_t cut = axes_.cut();
-  const Form& step = ray.value().step;
-  const Form down = beyond(move, delay, 0);
-  const Form across = beyond(move, delay, cut);
-  const System facts = move.conditions + moves::at(region_, move.results);
-  is_monotone_ &= step.by[cut] >= 0;
-  writers.any_delayed |= delay != Point();
-  if (fixed_value(facts + region_, across * step.by[0] - down * step.by[cut]) == 0) return;
-
-  const System readers = facts + shadow_of(region_, 2);
-  const auto diagonal = fixed_value(facts, move.results[0] - move.results[cut]);
-  const Form one = Form::number(1);
-  is_monotone_ &= !axes_.has_layers() && step.by[0] == 1 && diagonal &&
-                  diagonal == writers.diagonal.value_or(*diagonal) &&
-                  !moves::is_possible(readers, {down - one, negation(across)}) &&
-                  !moves::is_possible(readers, {across - one, negation(down)});
-  writers.diagonal = diagonal;
-}
-
-bool Strikes::is_monotone() const {
-  return is_monotone_ && std::ranges::none_of(writers_, [](const Writers& writers) {
-           return writers.diagonal && writers.any_delayed;
-         });
 }
 
 }  // namespace retronim::rows

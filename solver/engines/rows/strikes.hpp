@@ -5,7 +5,9 @@
 // from the moment that the ray begins. A row of the box then meets a row of each sieve.
 //
 // In Chomp the parents of (x,x,c) by a bite in the first row are all (a,b,c) with a > x and b >= x.
-// They fill the rays along a that start at (x+1,b,c), so this P-position sets a bit for each b.
+// They fill the rays along a, one for each b. Those begin on the face a = b of the region, where the
+// parents are again one ray, along (1,1,0). So the P-position sets one bit in a sieve of that face,
+// and each line that begins there *inherits* it.
 //
 // A strike is made as soon as its P-position is found, if no row that is still to come could be
 // misled by it. Otherwise it has a *delay*: "a - k for k >= 2" is struck two rows later. Parents
@@ -19,6 +21,12 @@ namespace retronim::rows {
 struct Ray {
   moves::Form step;
   moves::System guard;  // the sieve counts only at the positions that meet this
+
+  // Its lines are those that meet this: the region, or a face of it.
+  moves::System region;
+
+  // For a face: the sieve that inherits from this one.
+  std::optional<size_t> heir;
 
   // The first axis along which it moves.
   size_t lead() const;
@@ -34,8 +42,8 @@ struct Strike {
   Point delay{};
   moves::System guards;  // elsewhere there is no parent
 
-  // The last entry of the one parent, if that lies in this very row. Or else loops over a parent on
-  // each ray.
+  // Loops over a parent on each ray. Without them there is one parent, in this very row, and that is
+  // its last entry.
   moves::Form entry;
   std::optional<moves::Loops> parents;
 
@@ -57,11 +65,11 @@ class Strikes {
 
   // Adds a case whose targets lie in the region, and come before their parents. Returns false if
   // its parents cannot be struck.
-  bool add(const moves::Case& move);
+  bool add(const moves::Case& move) { return add(move, {.region = region_}); }
 
   // Whether a row needs, and disturbs, none that is earlier in its plane but in a later plane, or
   // the other way round. Then tiles of different planes can be solved side by side.
-  bool is_monotone() const;
+  bool is_monotone = true;
 
   std::vector<Ray> rays;  // one for each sieve
   std::vector<Strike> all;
@@ -75,27 +83,23 @@ class Strikes {
     std::vector<Strike> strikes;
   };
 
-  // Who writes a sieve that lasts from plane to plane.
-  struct Writers {
-    std::optional<i64> diagonal;  // some strike across columns, and lie on this one
-    bool any_delayed = false;
-  };
-
-  bool add_along(const moves::Case& move, const moves::Form& direction, const Point& least);
-  std::optional<Attempt> attempt(const moves::Case& move, const moves::Form& direction,
+  // `home` has the region of the parents, and the heir.
+  bool add(const moves::Case& whole, const Ray& home);
+  bool add_along(const moves::Case& move, const Ray& home, const moves::Form& direction, const Point& least);
+  std::optional<Attempt> attempt(const moves::Case& move, Ray ray, const moves::Form& direction,
                                  const Point& delay) const;
   bool holds_from_then_on(const moves::System& facts, const moves::Case& move, const Point& delay,
                           const moves::Form& bound) const;
+  bool add_to_faces(const Attempt& attempt);
+  bool add_to_face(moves::Case move, const Ray& face);
   std::vector<Strike> strikes_of(const moves::Case& move, const Point& delay,
                                  const std::optional<Ray>& ray) const;
+  size_t sieve_along(const Ray& ray);
   void take(Attempt attempt);
-  void note_writer(const Attempt& attempt, Writers& writers);
 
   const Axes& axes_;
   const moves::System& region_;
   moves::System rows_;  // what the region says of all axes but the last
-  std::vector<Writers> writers_;
-  bool is_monotone_ = true;
 };
 
 }  // namespace retronim::rows

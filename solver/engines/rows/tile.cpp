@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "solver/support/bits.hpp"
+#include "solver/values/kernels.hpp"
 
 namespace retronim::rows {
 
@@ -12,7 +12,7 @@ Grid::Grid(const Axes& planned) : axes(planned), planes(axes.max[0] + 1) {
   const u64 extent = axes.max[axes.cut()] + 1;
   const bool cuts_lines = axes.cut() == axes.line();
   width = !cuts_lines ? divide_up(extent, 256)
-          : planes > 1 ? std::clamp<u64>(extent / 64, 256, 4096)
+          : planes > 1 ? std::clamp<u64>(extent / 16, 256, 640)
                        : u64{1} << 14;
   tiles = divide_up(extent, width);
 
@@ -52,13 +52,10 @@ void Tile::read(const Grid& grid, u64 number, u64 first, u64 count, PositionList
   const Axes& axes = grid.axes;
   for (size_t axis = 0; axis < axes.size(); ++axis) {
     if (axes.heap[axis] >= out.heaps()) continue;
-    u64* __restrict to = out.column(axes.heap[axis]).data() + at;
+    u64* to = out.column(axes.heap[axis]).data() + at;
     if (axis >= axes.first_layer) {
       const auto least = static_cast<u64>(axis == axes.line() ? grid.start_of_line(number) : 0);
-      const unsigned shift = grid.shifts[axis];
-      const u64 mask = grid.masks[axis];
-      const u64* __restrict from = words.data() + first;
-      for (u64 i = 0; i < count; ++i) to[i] = least + (from[i] >> shift & mask);
+      extract_field(std::span(words).subspan(first, count), grid.shifts[axis], grid.masks[axis], least, to);
       continue;
     }
     auto line = static_cast<size_t>(std::ranges::upper_bound(starts, first) - starts.begin()) - 1;

@@ -23,6 +23,10 @@ class Grid {
     return axes.cut() == axes.line() ? static_cast<i64>(tile * width) : 0;
   }
 
+  i64 longest_line() const {
+    return static_cast<i64>(axes.cut() == axes.line() ? width : axes.max[axes.line()] + 1);
+  }
+
   u64 field(u64 word, size_t axis) const { return word >> shifts[axis] & masks[axis]; }
 
   const Axes& axes;
