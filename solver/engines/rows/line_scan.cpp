@@ -11,7 +11,7 @@ constexpr i64 kSpreadOfInbox = 4096;
 LineScan::LineScan(const Plan& planned, i64 longest)
     : plan(planned),
       inboxes(1),
-      is_plain(plan.has_one_in_row && !plan.has_statuses() &&
+      is_plain(plan.ends_at_first && !plan.has_statuses() &&
                plan.unguarded == plan.crossed && plan.ahead.empty()),
       crossings(plan.crossed) {
   for (const Strike& strike : plan.strikes) {
@@ -138,6 +138,7 @@ bool LineScan::prepare(Active& active) const {
 }
 
 void LineScan::enter(i64 t) {
+  barred_from_.reset();
   barred_.clear();
   for (Active& active : delayed) {
     const Found* inbox = inboxes[active.inbox].found.all.data();
@@ -201,12 +202,23 @@ void LineScan::strike_progression(const Strike& strike, u64 count) {
 
 // Progressions with one step that start in all its residues bar all as far as the shortest goes.
 i64 LineScan::pass_barred(i64 z) {
+  if (constexpr u64 kBits = 64 * 64; barred_.size() > 16) {
+    if (!barred_from_ || static_cast<u64>(z - *barred_from_) >= kBits) {
+      barred_from_ = z;
+      barred_bits_ = {};
+      for (const Barred& barred : barred_) {
+        if (const auto bit = static_cast<u64>(barred.first - z); bit < kBits) set_bit(barred_bits_.data(), bit);
+      }
+    }
+    const auto bit = static_cast<u64>(z - *barred_from_);
+    if (const int run = std::countr_one(barred_bits_[bit / 64] >> bit % 64); run > 0) return z + run;
+  }
   const auto covering = [&](i64 entry) {
     return std::ranges::find_if(barred_, [&](const Barred& barred) {
       return barred.first <= entry && entry <= barred.last && (entry - barred.first) % barred.step == 0;
     });
   };
-  if (!plan.has_one_in_row) std::erase_if(barred_, [&](const Barred& barred) { return barred.last < z; });
+  if (!plan.ends_at_first) std::erase_if(barred_, [&](const Barred& barred) { return barred.last < z; });
   const auto own = covering(z);
   if (own == barred_.end()) return z;
   i64 end = own->last + 1;
@@ -216,6 +228,22 @@ i64 LineScan::pass_barred(i64 z) {
     end = std::min(end, other->last + 1);
   }
   return end;
+}
+
+bool LineScan::has_option(std::span<const moves::Loops> cases, i64 t, i64 z, const auto& counts) {
+  point_[plan.axes.line()] = t;
+  point_[plan.axes.row()] = z;
+  return std::ranges::any_of(cases, [&](const moves::Loops& loops) {
+    return !loops.for_each_progression(point_, [&](u64 count) {
+      Point option;
+      for (i64 k = 0; k < static_cast<i64>(count); ++k) {
+        for (size_t axis = 0; axis < plan.axes.size(); ++axis)
+          option[axis] = loops.result(axis, point_) + k * loops.steps()[axis];
+        if (counts(option)) return false;
+      }
+      return true;
+    });
+  });
 }
 
 i64 LineScan::judge(i64 t, i64 z, bool is_first) {
@@ -230,27 +258,14 @@ i64 LineScan::judge(i64 t, i64 z, bool is_first) {
     if (free >= row->end) return end;
     if (free > z + shift) return std::min(end, free - shift);
   }
-  const bool may_end = is_first || !plan.has_one_in_row || plan.has_statuses();
-  if (plan.play == Play::Misere && may_end && !has_option(plan.options, t, z)) return z + 1;
-  return has_option(plan.ahead, t, z) ? throw LeadsAhead() : z;
-}
-
-bool LineScan::has_option(std::span<const moves::Loops> cases, i64 t, i64 z) {
-  point_[plan.axes.line()] = t;
-  point_[plan.axes.row()] = z;
-  return std::ranges::any_of(cases, [&](const moves::Loops& loops) {
-    return !loops.for_each_progression(point_, [&](u64 count) {
-      if (!plan.has_statuses()) return count == 0;
-      Point option;
-      for (i64 k = 0; k < static_cast<i64>(count); ++k) {
-        for (size_t axis = 0; axis < plan.axes.size(); ++axis)
-          option[axis] = loops.result(axis, point_) + k * loops.steps()[axis];
-        plan.axes.to_position(option.data(), position_);
-        if (plan.statuses->includes(position_)) return false;
-      }
-      return true;
-    });
-  });
+  const bool may_end = is_first || !plan.ends_at_first || plan.has_statuses();
+  const auto is_valid = [&](const Point& option) {
+    plan.axes.to_position(option.data(), position_);
+    return !plan.has_statuses() || plan.statuses->includes(position_);
+  };
+  if (plan.play == Play::Misere && may_end && !has_option(plan.options, t, z, is_valid)) return z + 1;
+  if (has_option(plan.looked_up, t, z, is_p)) return z + 1;
+  return has_option(plan.ahead, t, z, is_valid) ? throw LeadsAhead() : z;
 }
 
 void LineScan::take(i64 t, i64 z) {
@@ -275,7 +290,7 @@ void LineScan::solve_row(i64 t, FunctionRef<i64(i64, i64)> first_free) {
   const size_t before = found.size;
   const auto solve = [&](i64 z, i64 stop, PositionStatus status) {
     for (; status == PositionStatus::Lost && z < stop; ++z) take(t, z);
-    while (status == PositionStatus::Playing && !(plan.has_one_in_row && found.size > before)) {
+    while (status == PositionStatus::Playing && !(plan.ends_at_first && found.size > before)) {
       z = first_free(z, stop);
       if (z >= stop) break;
       const i64 next = judge(t, z, z == low);

@@ -9,6 +9,8 @@ namespace retronim::rows {
 struct Found {
   i64 t;
   i64 z;
+
+  auto operator<=>(const Found&) const = default;
 };
 
 struct LineForm {
@@ -103,6 +105,7 @@ class LineScan {
   std::vector<Inbox> inboxes;
   u64 most_found = kHuge;  // past that, `on_full` is called
   std::function<void()> on_full;
+  std::function<bool(const Point&)> is_p;  // for a position of an earlier row
 
   // The rest is for scan_kernel.cpp.
 
@@ -152,13 +155,18 @@ class LineScan {
   void strike_parents(const Strike& strike, i64 t, i64 z);
   void strike_progression(const Strike& strike, u64 count);
   i64 pass_barred(i64 z);
-  bool has_option(std::span<const moves::Loops> cases, i64 t, i64 z);
+  bool has_option(std::span<const moves::Loops> cases, i64 t, i64 z, const auto& counts);
   void take(i64 t, i64 z);
 
   moves::Assignment point_{};
   std::span<Sieve* const> sieves_;
   std::vector<Active> all_;  // one for each strike
   std::vector<Barred> barred_;
+
+  // Where those are many, the single entries among them are also bits, from an entry on.
+  std::array<u64, 64> barred_bits_{};
+  std::optional<i64> barred_from_;
+
   moves::RowCutter cutter_;
   Position position_;
 };

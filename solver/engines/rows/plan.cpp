@@ -96,7 +96,7 @@ Plan::Plan(const RowGame& played, Axes chosen)
   takes.back() = moves::Takes::Some;
   Case along_row = moves::lowering(takes);
   along_row.conditions = along_row.conditions + moves::at(region, along_row.results);
-  has_one_in_row = moves::CaseUnion(cases, kPatienceForRowMove).includes(along_row, region);
+  ends_at_first = moves::CaseUnion(cases, kPatienceForRowMove).includes(along_row, region);
 
   const auto pieces = split_by_order(cases, played.may_lead_ahead);
   if (const u64 farthest = farthest_entry(pieces); farthest < axes.max.back()) {
@@ -134,7 +134,7 @@ void Plan::bound_region(const System& hull) {
 std::vector<std::pair<size_t, Case>> Plan::split_by_order(const std::vector<Case>& cases,
                                                           bool may_lead_ahead) {
   std::vector<std::pair<size_t, Case>> pieces;
-  bool has_rays_in_row = has_one_in_row;
+  bool has_rays_in_row = ends_at_first;
   for (size_t number = 0; number < cases.size(); ++number) {
     Case rest = cases[number];
     const System anywhere = region + moves::at(region, rest.results);
@@ -147,7 +147,7 @@ std::vector<std::pair<size_t, Case>> Plan::split_by_order(const std::vector<Case
         ahead.push_back(moves::loops_over({not_down + anywhere, rest.results}));
       }
       const Case down{rest.conditions + System{fall - Form::number(1)}, rest.results};
-      if (!(is_row && has_one_in_row) && moves::is_possible(anywhere, down.conditions)) {
+      if (!(is_row && ends_at_first) && moves::is_possible(anywhere, down.conditions)) {
         for (Case& solved : solve_equations(down, moves::kFirstUnknown, moves::kFirstTarget))
           pieces.emplace_back(number, std::move(solved));
         const auto amounts = range_of(anywhere + down.conditions, fall);
@@ -168,7 +168,7 @@ u64 Plan::farthest_entry(const std::vector<std::pair<size_t, Case>>& pieces) con
   const auto is_floor = [&](const Form& bound) {
     return bound.by[axes.row()] > 0 && bound != Form::variable(axes.row());
   };
-  if (!has_one_in_row || has_statuses() || !ahead.empty() || std::ranges::any_of(region, is_floor))
+  if (!ends_at_first || has_statuses() || !ahead.empty() || std::ranges::any_of(region, is_floor))
     return kHuge;
   System row;
   for (size_t axis = 0; axis < axes.row(); ++axis) row.push_back(Form::variable(axis));
@@ -210,6 +210,15 @@ void Plan::take(Strikes found) {
     require_small(strike.guards + System{strike.entry}, axes.max);
     if (strike.sieve != Strike::kInRow) renumber(strike.sieve);
   }
+  looked_up = std::move(found.looked_up);
+
+  // Two sieves of one direction may fill a stretch between them, which neither could leap alone.
+  for (size_t i = 0, own = strikes.size(); i < own; ++i) {
+    for (size_t sieve = unguarded; sieve < crossed && strikes[i].sieve < unguarded; ++sieve) {
+      if (sieves[sieve].ray.step == sieves[strikes[i].sieve].ray.step)
+        strikes.emplace_back(Strike(strikes[i])).sieve = sieve;
+    }
+  }
   has_long_rows = axes.max.back() >= kLongRow || axes.max[0] == 0;
 }
 
@@ -219,8 +228,9 @@ double Plan::seconds() const {
   const auto count = static_cast<double>(row_count);
   const double scan = has_long_rows ? 3 : 1 + length / 4000;
   double in_row = 4 + scan * static_cast<double>(crossed);
-  for (const Strike& strike : strikes) in_row += strike.parents || strike.is_delayed() ? 2 : 0;
-  if (!has_one_in_row || unguarded < crossed || !ahead.empty()) in_row = 2 * in_row + 50;
+  for (const Strike& strike : strikes) in_row += strike.is_delayed() ? 5 : strike.parents ? 1 : 0;
+  if (!ends_at_first || unguarded < crossed || !ahead.empty()) in_row = 2 * in_row + 50;
+  in_row += 100 * static_cast<double>(looked_up.size());
   if (has_statuses()) in_row += 150 + length / 4;
   const auto rows_in_line = static_cast<double>(axes.max[axes.line()] + 1);
   in_row += (300 + 30 * static_cast<double>(strikes.size())) / std::min(rows_in_line, 256.0);

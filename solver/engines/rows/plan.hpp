@@ -22,6 +22,8 @@ struct Plan {
 
   bool has_statuses() const { return statuses != nullptr; }
 
+  bool has_at_most_one_in_row() const { return ends_at_first && !(has_statuses() && statuses->lost); }
+
   // Of one core, roughly.
   double seconds() const;
 
@@ -36,10 +38,12 @@ struct Plan {
   u64 row_count = 0;                 // upper bounds
   u64 rows_in_plane = 0;
 
-  // Whether a move lowers the last axis freely, so that a row has at most one P-position by play.
-  bool has_one_in_row = false;
+  // Whether a move lowers the last axis freely, so that no P-position follows another in its row,
+  // unless `lost` says so.
+  bool ends_at_first = false;
 
   std::vector<Strike> strikes;
+  std::vector<moves::Loops> looked_up;  // as in Strikes
 
   // First the unguarded ones, then the others that rows cross, and then those of faces, each after
   // its heir.

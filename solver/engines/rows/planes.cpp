@@ -28,6 +28,7 @@ Planes::Planes(std::shared_ptr<Plan> plan, u64 memory)
     reach_ = std::max(reach_, static_cast<u64>(strike.delay[0]) * grid_.tiles +
                                   divide_up(along, grid_.width));
   }
+  if (!plan_->looked_up.empty()) reach_ = size_;
   const u64 rows = std::max<u64>(1, plan_->rows_in_plane);
   const u64 each = std::min({std::max(kRowsOfStep / rows, kPlanesInBand), kMostRowsOfStep / rows,
                              kMostTilesOfStep / grid_.tiles});
@@ -37,7 +38,7 @@ Planes::Planes(std::shared_ptr<Plan> plan, u64 memory)
 
 // Two steps are alive at once, and as many more as the delays reach into.
 u64 Planes::memory_of_steps(u64 planes) const {
-  const u64 of_rows = sizeof(u64) * (plan_->sorted ? 2 : 1) * (plan_->has_one_in_row ? 1 : 4);
+  const u64 of_rows = sizeof(u64) * (plan_->sorted ? 2 : 1) * (plan_->has_at_most_one_in_row() ? 1 : 4);
   const u64 of_lines = 8 * (axes_.first_layer + 1);
   const auto of_tiles = [&](u64 tiles) {
     const u64 rows = std::min(saturating_mul(tiles, rows_in_tile_),
@@ -133,7 +134,7 @@ void Planes::solve_tile(Step& step, u64 number, u64 slot, Worker& worker, const 
 
   // Only rows with many P-positions can need more than was planned.
   const auto hold = [&](u64 words) {
-    if (!plan_->has_one_in_row || plan_->has_statuses())
+    if (!plan_->has_at_most_one_in_row())
       job.reserve(with_program(memory() + 3 * sizeof(u64) * words), "holding the P-positions");
   };
   worker.line.on_full = [&] {
@@ -142,6 +143,7 @@ void Planes::solve_tile(Step& step, u64 number, u64 slot, Worker& worker, const 
     hold(words_in_step_ + thread_count() * (tile.words.size() + 3 * worker.line.most_found));
   };
   worker.line.most_found = 1U << 16;
+  worker.line.is_p = [this, &worker](const Point& position) { return is_p(position, worker); };
 
   worker.point[0] = static_cast<i64>(number / grid_.tiles);
   const moves::Range planes = plan_->rows->range(0, worker.point);
@@ -233,6 +235,20 @@ void Planes::fill(LineScan::Inbox& inbox, i64 last, const Worker& worker) const 
         inbox.found.push_back({t_of(*word), static_cast<i64>(grid_.field(*word, axes_.row()))});
     }
   }
+}
+
+bool Planes::is_p(const Point& position, const Worker& worker) const {
+  const size_t line = axes_.line();
+  const u64 tile = static_cast<u64>(position[axes_.cut()]) / grid_.width;
+  const u64 number = static_cast<u64>(position[0]) * grid_.tiles + tile;
+  if (number == worker.number && std::equal(&position[0], &position[line], worker.point.begin())) {
+    const FoundList& own = worker.line.inboxes[0].found;
+    return std::ranges::binary_search(std::span(own.all).first(own.size), Found{position[line], position[line + 1]});
+  }
+  u64 word = 0;
+  for (size_t axis = axes_.first_layer; axis < axes_.size(); ++axis)
+    word |= static_cast<u64>(position[axis] - (axis == line ? grid_.start_of_line(tile) : 0)) << grid_.shifts[axis];
+  return std::ranges::binary_search((number == worker.number ? worker.tile : tile_at(number)).line(grid_, position.data()), word);
 }
 
 Tile& Planes::tile_at(u64 number) const {

@@ -58,6 +58,7 @@ class Planes {
   void descend(size_t axis, Worker& worker, const Job& job);
   void solve_line(i64 last, Worker& worker);
   void fill(LineScan::Inbox& inbox, i64 last, const Worker& worker) const;
+  bool is_p(const Point& position, const Worker& worker) const;
   Tile& tile_at(u64 number) const;
   Listed listed_in(std::shared_ptr<const Step> step) const;
 

@@ -12,8 +12,8 @@ namespace rows {
 namespace {
 
 constexpr double kLongestRowPlanning = 2;  // seconds, during which a signal waits
+constexpr u64 kSmallBox = u64{1} << 16;
 constexpr u64 kLargestDenseTable = u64{1} << 42;
-constexpr u64 kTrialSide = 24;
 
 class RowEngine final : public Engine, public Lister {
  public:
@@ -31,11 +31,11 @@ class RowEngine final : public Engine, public Lister {
     return saturating_add(planes_.memory(), is_sparse_ ? 0 : 3 * planes_.memory_of_steps());
   }
   std::string_view memory_caveat() const override {
-    return plan_.has_one_in_row && !plan_.has_statuses() ? "" : "if a row has few P-positions";
+    return plan_.has_at_most_one_in_row() ? "" : "if a row has few P-positions";
   }
   u64 largest_possible(Column /*column*/) const override { return blank_.width() == 1 ? 1 : 3; }
   u64 most_listed() const override {
-    return memory_caveat().empty() ? plan_.row_count : space_.size();
+    return plan_.has_at_most_one_in_row() ? plan_.row_count : space_.size();
   }
   Lister* as_lister() override { return this; }
   void start() override {}
@@ -129,18 +129,27 @@ std::shared_ptr<Plan> plan_rows(const RowGame& game, double seconds) {
   throw first.value_or(Obstacle{"it has too many heaps"});
 }
 
-// A move to a later row usually shows at the first P-positions, if it is in the way at all.
+// What the cases cannot rule out usually shows in a small box: that a P-position has a move to a
+// later row, or that the rows are full of them.
 void try_small_box(RowGame game) {
-  const u64 side = game.max.size() <= 3 ? kTrialSide : 3;
+  const u64 side = game.max.size() <= 4 ? u64{256} >> game.max.size() : 3;
   for (u64& bound : game.max) bound = std::min(bound, side);
   game.hull = game.hull + moves::within(game.max);
+  game.sorted = false;
+  std::shared_ptr<Plan> plan;
   try {
-    Planes planes(plan_rows(game, kLongestRowPlanning / 8), kHuge);
-    while (!planes.advance(Job()).is_last) {
-    }
+    plan = plan_rows(game, kLongestRowPlanning / 8);
+  } catch (const Obstacle&) {
+    return;  // The box is too small to tell.
+  }
+  u64 found = 0;
+  try {
+    Planes planes(plan, kHuge);
+    for (Listed listed; !listed.is_last; found += listed.count) listed = planes.advance(Job());
   } catch (const LeadsAhead&) {
     throw Obstacle{LeadsAhead::kCause};
   }
+  if (found > plan->row_count * (1 + side / 16)) throw Obstacle{"its rows have many P-positions"};
 }
 
 std::string text_of(const Obstacle& obstacle, const Game& game) {
@@ -151,19 +160,27 @@ std::string text_of(const Obstacle& obstacle, const Game& game) {
                      obstacle.cause);
 }
 
-// Null if it would take longer, by a count of the work. Throws a UsageError with just the cause.
-std::shared_ptr<Plan> plan_for(const Problem& problem, double seconds) try {
+struct Planned {
+  std::shared_ptr<Plan> plan;
+  std::string why_none;
+  bool took_too_long = false;  // by a count of the work
+};
+
+Planned plan_for(const Problem& problem, double seconds) try {
   const SpaceRequest request = problem.space->request();
   RowGame game = row_game_of(*problem.game, bounds_of(*problem.space), problem.play);
   game.sorted = request.sorted;
   game.may_lead_ahead = request.sparse && !problem.blocks;
   auto plan = plan_rows(game, seconds);
-  if (!plan->ahead.empty()) try_small_box(game);
-  return plan;
+  if (!plan->has_at_most_one_in_row() && !request.sparse)
+    throw Obstacle{"a row may have several P-positions, which it takes only with --sparse"};
+  const bool is_large = problem.space->size() > kSmallBox;
+  if (!plan->ahead.empty() || (is_large && !plan->has_at_most_one_in_row())) try_small_box(game);
+  return {plan};
 } catch (const moves::TooLarge&) {
-  return nullptr;
+  return {nullptr, "the moves are too involved for it, or their numbers too large", true};
 } catch (const Obstacle& obstacle) {
-  throw UsageError("{}", text_of(obstacle, *problem.game));
+  return {nullptr, text_of(obstacle, *problem.game)};
 }
 
 }  // namespace
@@ -180,24 +197,19 @@ Offers offer_rows(const Problem& problem, const Shape& shape, const Task& task) 
     return "writing out more than 2^42 outcomes would take hours, which --sparse spares";
 
   // A job that has a quick engine should not pay for a plan, and no job more than it can gain.
-  static constexpr const char* kTooInvolved = "the moves are too involved for it";
   const bool has_quick = shape.faces || (shape.lines && !shape.lines->local_rules);
   const double patience = std::min(kLongestRowPlanning, seconds_on(space, has_quick ? 0.005 : 0.5));
-  std::shared_ptr<Plan> plan;
-  try {
-    plan = plan_for(problem, patience);
-  } catch (const UsageError& cause) {
-    return cause.what();
-  }
-  if (!plan && patience == kLongestRowPlanning) return kTooInvolved;
-  const auto make = [&problem, &task, plan] {
-    const auto whole = plan ? plan : plan_for(problem, kLongestRowPlanning);
-    if (!whole) throw UsageError("the rows engine cannot do this job: {}", kTooInvolved);
-    return std::make_unique<RowEngine>(problem, whole, task);
+  const Planned planned = plan_for(problem, patience);
+  if (!planned.plan && (!planned.took_too_long || patience == kLongestRowPlanning))
+    return planned.why_none.c_str();
+  const auto make = [&problem, &task, planned] {
+    const Planned whole = planned.plan ? planned : plan_for(problem, kLongestRowPlanning);
+    if (!whole.plan) throw UsageError("the rows engine cannot do this job: {}", whole.why_none);
+    return std::make_unique<RowEngine>(problem, whole.plan, task);
   };
-  if (!plan) return Offer{1 + 1000 * patience, make};
+  if (!planned.plan) return Offer{1 + 1000 * patience, make};
   const double gaps = problem.game->structure().statuses != nullptr ? 0.03 + 100 / (1 + static_cast<double>(space.shape().back())) : 0.003;
-  return Offer{2e-4 + plan->seconds() + (is_sparse ? 0 : seconds_on(space, gaps)), make};
+  return Offer{2e-4 + planned.plan->seconds() + (is_sparse ? 0 : seconds_on(space, gaps)), make};
 }
 
 // Beside a Nim heap of v, the P-positions are those with the Grundy value v.

@@ -52,8 +52,10 @@ HWY_NOINLINE std::pair<i64, i64> stretch_at(const Sieve& sieve, const SieveRow& 
   if (entry >= row.end) return {entry, entry};
   const u64* words = sieve.words() + row.origin;
   const i64 high = sieve.next_free(row, entry);
-  i64 low = entry;
-  while (high > entry && low > std::max(row.start, entry - 128) && (words[(low - 1) >> 6] >> ((low - 1) & 63) & 1) != 0) --low;
+  if (high == entry) return {entry, entry};
+  i64 low = entry + 1 - std::countl_one(words[entry >> 6] << (~entry & 63));
+  for (i64 word = entry >> 6; 64 * word == low && low > std::max(row.start, entry - 128); --word)
+    low -= std::countl_one(words[word - 1]);
   return {low, high};
 }
 
@@ -227,7 +229,7 @@ HWY_NOINLINE void scan_plainly(LineScan& line) {
     echoes[i++] = {&line.inboxes[echo.inbox].found.all[echo.next], echo.delay, echo.entry.constant};
   const bool has_echoes = !line.echoes.empty();
   const bool has_delayed = !line.delayed.empty();
-  const bool is_judged = has_delayed || line.plan.play == Play::Misere;
+  const bool is_judged = has_delayed || line.plan.play == Play::Misere || !line.plan.looked_up.empty();
   const std::span<const LineScan::Active> at_once = line.at_once;
   FoundList& list = line.inboxes[0].found;
   Found* found = &list.all[list.size];
@@ -259,6 +261,7 @@ HWY_NOINLINE void scan_plainly(LineScan& line) {
 
     i64 z = sieves.search(from, to);
     while (HWY_UNLIKELY(z == barred[0] || z == barred[1] || is_judged) && z != kNone) {
+      list.size = static_cast<size_t>(found - list.all.data());
       const i64 next = z == barred[0] || z == barred[1] ? z + 1 : line.judge(t, z, z == from);
       if (next == z) break;
       z = sieves.search(next, to);

@@ -2,6 +2,7 @@
 
 #include "solver/moves/inclusion.hpp"
 #include "solver/moves/lattice.hpp"
+#include "solver/moves/unknowns.hpp"
 
 namespace retronim::rows {
 namespace {
@@ -13,6 +14,7 @@ using moves::kFirstUnknown;
 using moves::System;
 
 constexpr size_t kMostStrikes = 4096;
+constexpr u64 kFewDistances = moves::kNarrowBand;
 
 // How far a parent lies beyond the row at which its strike is made.
 Form beyond(const Case& move, const Point& delay, size_t axis) {
@@ -108,7 +110,13 @@ bool Strikes::add(const Case& whole, const Ray& home) {
         add_along(move, home, directions[0], least))
       return all.size() <= kMostStrikes;
   }
-  if (home.heir || all.size() + range.size() > kMostStrikes) return false;
+  if (home.heir) return false;
+  if (Case upright = move; range.size() > kFewDistances && unskew(upright, move.unknowns()) == move.unknowns().size()) {
+    looked_up.push_back(moves::loops_over({move.conditions + moves::at(region_, move.results), move.results}));
+    is_monotone &= least[axes_.cut()] >= 0;
+    return true;
+  }
+  if (all.size() + range.size() > kMostStrikes) return false;
   for (i64 distance = range.low; distance <= range.high; ++distance) {
     const Case piece{move.conditions + equation(beyond(move, {}, axis) - Form::number(distance)),
                      move.results};

@@ -74,6 +74,10 @@ class Strikes {
   std::vector<Ray> rays;  // one for each sieve
   std::vector<Strike> all;
 
+  // Moves with few options that lie ever further back, as in a // 2. They strike nothing: an entry
+  // that is left free looks them up.
+  std::vector<moves::Loops> looked_up;
+
  private:
   // A case as it is struck: the conditions that hold all along its ray.
   struct Attempt {
