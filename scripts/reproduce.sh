@@ -2,19 +2,21 @@
 # Regenerates results/ from the sweep files in results/sweeps.
 #   --check   changes nothing, and fails if a fresh run differs from what is there
 #   --quick   only the parts that take seconds
-#   --long    also the runs that take half an hour; their work is kept in build/long, and can be resumed
+#   --long    also the runs that take an hour and 16 GiB; their sweeps are kept in build/long, and can be resumed
+#   --lists   only the long lists of P-positions
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 export LC_ALL=C
 
-check=false quick=false long=false
+check=false quick=false long=false only=()
 for option in "$@"; do
   case $option in
     --check) check=true ;;
     --quick) quick=true ;;
     --long) long=true ;;
-    *) echo "usage: $0 [--check] [--quick] [--long]" >&2 && exit 2 ;;
+    --lists) only=(lists) ;;
+    *) echo "usage: $0 [--check] [--quick] [--long] [--lists]" >&2 && exit 2 ;;
   esac
 done
 
@@ -169,9 +171,30 @@ long_runs() {
     >"$out/long-octal.csv"
 }
 
+# list FILE BOUNDS [OPTION..]: the P-positions of one of the examples.
+# shellcheck disable=SC2016  # the variable is jq's
+list() {
+  (cd "$root/docs/examples" && retronim solve "$1" --max "$2" --sparse "${@:3}" --json) |
+    tee >(jq -r '"\(.seconds | round) s"' >&2) | jq --arg command "solve $1 --max $2 --sparse" '. + {$command}'
+}
+
+lists() {
+  {
+    list chomp4.lua 3000 -o "$scratch/chomp4.h5"
+    retronim plot chomp4.h5 --slice a=3000 -o "$out/chomp4.svg" \
+      --title 'Four-row Chomp with a first row of 3000'
+    list chomp3.lua 50000
+    list pass.lua 20000,20000,20000,1
+    list maharaja.lua 1e9 -o "$scratch/maharaja.h5"
+    retronim check maharaja.h5 --against results/proofs/maharaja.h5 >&2
+    list chomp4.lua 8000 --checkpoint-every 3600
+  } | csv command,p_positions,digest '[.command, .p_positions, .digest]' >"$out/long-lists.csv"
+}
+
 parts=(proofs theorems counterexamples pictures)
 $quick || parts+=(octal subtraction quotients)
-if $long; then parts+=(families long_runs); fi
+if $long; then parts+=(families long_runs lists); fi
+if ((${#only[@]} > 0)); then parts=("${only[@]}"); fi
 for part in "${parts[@]}"; do
   echo "== $part" >&2
   "$part"

@@ -12,9 +12,9 @@ gtest_discover_tests(retronim_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 6
 
 # The engines' tests alone, for ThreadSanitizer. plain_parallel.cpp takes the place of the library's
 # own parallel.cpp. Of storage, only the checkpoint is compiled.
-set(sources helpers.cpp ranks.cpp storage/checkpoint_test.cpp ../storage/io/checkpoint.cpp
+set(sources helpers.cpp random_rules.cpp ranks.cpp storage/checkpoint_test.cpp ../storage/io/checkpoint.cpp
             ../storage/io/claim.cpp ../storage/io/file.cpp)
-foreach(name blocks declared lines neighbours random_games ranks rule_file sequence)
+foreach(name blocks declared lines neighbours random_games ranks rows rule_file sequence)
   list(APPEND sources solver/${name}_test.cpp)
 endforeach()
 list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)

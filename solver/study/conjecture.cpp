@@ -14,15 +14,6 @@ bool precedes(PositionView a, PositionView b) {
   return total_a != total_b ? total_a < total_b : std::ranges::lexicographical_compare(a, b);
 }
 
-void keep_if_small(std::vector<Counterexample>& smallest, PositionView position, Column column,
-                   u32 stored, double claimed) {
-  if (smallest.size() == Findings::kKept && !precedes(position, smallest.back().position)) return;
-  const auto place = std::ranges::find_if(
-      smallest, [&](const Counterexample& kept) { return precedes(position, kept.position); });
-  smallest.insert(place, {{position.begin(), position.end()}, column, stored, claimed});
-  if (smallest.size() > Findings::kKept) smallest.pop_back();
-}
-
 // `test` gets each chunk, with the offsets of the positions that are to be tested.
 Findings scan(const Table& table, const Formula* where, const Job& job,
               FunctionRef<Findings(const Block&, std::span<const u32>)> test) {
@@ -39,7 +30,7 @@ Findings scan(const Table& table, const Formula* where, const Job& job,
     all.mismatches += part.mismatches;
     all.false_p += part.false_p;
     for (const auto& [position, column, stored, claimed] : part.smallest) {
-      keep_if_small(all.smallest, position, column, stored, claimed);
+      all.keep_if_small( position, column, stored, claimed);
     }
   });
   return all;
@@ -82,7 +73,7 @@ Findings compare_each(const Table& table, const Table& other, const Columns& col
           std::ranges::find_if(compared, [&](Column c) { return stored(c) != theirs[c]; });
       if (column == compared.end()) return;
       ++found.mismatches;
-      keep_if_small(found.smallest, position, *column, stored(*column), as_claim(theirs[*column]));
+      found.keep_if_small( position, *column, stored(*column), as_claim(theirs[*column]));
     });
     return found;
   });
@@ -112,7 +103,7 @@ Findings compare_p_positions(const Table& table, const Table& other, const Job& 
           if (cursor->find(position).value_or(Value{Outcome::P}).outcome == Outcome::P) continue;
           const std::scoped_lock lock(mutex);
           ++all.mismatches;
-          keep_if_small(all.smallest, position, Column::Outcome, is_ours ? 1 : 0, is_ours ? 0 : 1);
+          all.keep_if_small( position, Column::Outcome, is_ours ? 1 : 0, is_ours ? 0 : 1);
         } while (in_all_orders && !is_ours && std::ranges::next_permutation(position).found);
       }
     });
@@ -138,7 +129,7 @@ Findings hold_against(const Table& table, Column column, const Formula& formula,
     found.checked = offsets.size();
     found.false_p = static_cast<u64>(std::ranges::count(claimed, 1));
     table.space().for_each(block.first, disagreeing, [&](Index index, PositionView position) {
-      keep_if_small(found.smallest, position, column, values[index - block.first],
+      found.keep_if_small( position, column, values[index - block.first],
                     claimed[found.mismatches++]);
     });
     return found;
@@ -149,6 +140,14 @@ Findings hold_against(const Table& table, Column column, const Formula& formula,
 }
 
 }  // namespace
+
+void Findings::keep_if_small(PositionView position, Column column, u32 stored, double claimed) {
+  if (smallest.size() == kKept && !precedes(position, smallest.back().position)) return;
+  const auto place = std::ranges::find_if(
+      smallest, [&](const Counterexample& kept) { return precedes(position, kept.position); });
+  smallest.insert(place, {{position.begin(), position.end()}, column, stored, claimed});
+  if (smallest.size() > kKept) smallest.pop_back();
+}
 
 Findings test_formula(const Table& table, Column column, const Formula& formula,
                       const Formula* where, const Job& job) {
@@ -190,7 +189,7 @@ Findings compare_data(const Table& table, FunctionRef<bool(Datum&)> next, const 
         compared, [&](Column c) { return is_said(c) && (*value)[c] != datum.values[c]; });
     if (column == compared.end()) continue;
     ++found.mismatches;
-    keep_if_small(found.smallest, datum.position, *column, (*value)[*column],
+    found.keep_if_small( datum.position, *column, (*value)[*column],
                   as_claim(datum.values[*column].value()));
   }
   return found;

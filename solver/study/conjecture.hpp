@@ -22,6 +22,8 @@ struct Findings {
   u64 skipped = 0;  // for a look-up or a row of data that falls outside
   u64 false_p = 0;  // the mismatches of a formula on outcomes at which it says P
   std::vector<Counterexample> smallest;  // by total, then lexicographically
+
+  void keep_if_small(PositionView position, Column column, u32 stored, double claimed);
 };
 
 // `where` narrows the positions, unless it is null.

@@ -114,6 +114,9 @@ class OptionSifter {
                             [&](u64 more) { return chunk.compare(place + more - 1, option) < 0; });
       if (place == chunk.size()) return;
       if (chunk.compare(place, option) == 0) keep(piece, option);
+      for (size_t heap = 0; heap < std::min(lead, heaps_); ++heap) {
+        if (chunk.column(heap)[place] != option[heap]) return;
+      }
       if (lead >= heaps_) return;
       const u64 ahead = saturating_sub(chunk.column(lead)[place], option[lead]);
       k += std::max<u64>(1, ahead / static_cast<u64>(piece.step[lead]));

@@ -121,7 +121,6 @@ Tally check_definitions(const MemoryTable& all, const T* grundy, const Job& job)
 }
 
 Tally check_plainly(const Table& table, const Job& job, std::vector<std::string>& faults) {
-  table.layout();  // refuses a box that is too large
   job.reserve(kBaseMemory + MemoryTable::memory(table), "the plain method");
   if (const auto& check = table.problem().game->structure().check_space) check(table.space(), job);
   const MemoryTable all(table.problem(), table.summary(), table.reader());
@@ -173,6 +172,7 @@ VerifyPlan plan_verification(const Table& table, const Job& job, bool insist_on_
       throw UsageError("--plain needs the Grundy values of the parts, which a sparse table lacks");
     return {VerifyMethod::Resolve, 0};
   }
+  if (insist_on_plain) table.layout();  // refuses a box that is too large
   const u64 moves = table.space().size() > kMaxPositions ? kHuge : OptionFinder(table.problem()).estimate_total();
   const bool easy = moves <= kQuickMoves && kBaseMemory + MemoryTable::memory(table) <= job.memory;
   // No theorem covers a table with parts, so solving it again would be its only check. For lists it

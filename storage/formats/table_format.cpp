@@ -164,7 +164,7 @@ void check_format_version(const Attributes& root) {
     throw Malformed("it has format {}, and retronim {} reads formats {} and {}", *version, kVersion,
                     kFormatVersion, kSparseFormatVersion);
   }
-  if ((*version == kSparseFormatVersion) != request_from(root).sparse)
+  if ((*version == kSparseFormatVersion) != (find_attribute<u64>(root, "sparse").value_or(0) != 0))
     throw Malformed("it has format {}, and format {} is just that of sparse tables", *version,
                     kSparseFormatVersion);
 }

@@ -22,9 +22,10 @@ from driver import PROGRAM, ROOT, run, start, wait_for
 FAULTS = int(os.environ.get("RETRONIM_FAULTS", 300))
 SWEEP = "sweep -o s --for n=3..9 -- solve nim --heaps 2 --max {n}"
 WRITERS = ["solve nim --heaps 3 --max 130", "solve kayles --total 36 --misere",
-           "solve poker --heaps 2 --total 30", "period 0.127", "quotient 0.07 --max 30"]
+           "solve poker --heaps 2 --total 30", "period 0.127", "quotient 0.07 --max 30",
+           "solve nim --heaps 3 --max 1500 --sparse"]
 READERS = ["info d.h5 --stats", "verify d.h5", "export d.h5", "query d.h5"]
-NO_TABLES = ("quotient", "quotient-incomplete", "automaton")
+NO_EXPORT = ("quotient", "quotient-incomplete", "automaton", "huge")
 
 
 def attempt(line, **more):
@@ -80,8 +81,8 @@ def whole_runs():
 def test_damaged_tables(faults):
     right = {}
     for chance in faults(0.56):
-        source = chance.choice(sorted((ROOT / "tests/format-1").glob("*.h5")))
-        reader = chance.choice(READERS[1::2] if source.stem.endswith(NO_TABLES) else READERS)
+        source = chance.choice(sorted(ROOT.glob("tests/format-*/*.h5")))
+        reader = chance.choice(READERS[1::2] if source.stem.endswith(NO_EXPORT) else READERS)
         asked = source.with_suffix(".jsonl").read_text()
         shutil.copyfile(source, "d.h5")
         if (source, reader) not in right:

@@ -223,3 +223,21 @@ def test_a_full_disk_is_an_error_and_h5py_still_works(first):
             raise SystemExit(7)""") as child:
         printed, errors = child.communicate(timeout=60)
     assert (child.returncode, printed.split(), errors) == (7, ["full"] * 5 + ["2"] * 3, "")
+
+
+def test_a_sparse_table_is_a_table_of_outcomes():
+    for space in {"max": (30, 50)}, {"max": 30, "sorted": True}:
+        dense, sparse = (retronim.solve("wythoff", sparse=each, **space) for each in (False, True))
+        assert numpy.array_equal(dense.outcome[...], sparse.outcome[...])
+        assert numpy.array_equal(dense.outcome[[3, 9]], sparse.outcome[[3, 9]])
+        assert numpy.array_equal(dense.p_positions(), sparse.p_positions())
+        assert sparse.position(sparse.index((3, 5))) == (3, 5) and sparse.check(against=dense)
+
+    far = retronim.solve("nim", max=(99, 99, 2**60), sparse=True)
+    assert far.outcome[3, 5, 5:8].tolist() == [0, 1, 0] and far.outcome[3, 5, -1] == 0
+    assert far.p_positions()[305].tolist() == [3, 5, 6]
+    assert len(far.to_pandas(where="outcome == 'P' and c == 0")) == 100
+    with pytest.raises(IndexError):
+        far.outcome[100, 0, 0]
+    with pytest.raises(ValueError, match="2\\^48"):
+        far.index((3, 5, 6))

@@ -75,6 +75,7 @@ def test_a_dry_run_gives_the_memory_of_one_rank():
     (f"solve '{EXAMPLES}/chomp.lua' --from 3,3", "lists"),
     (f"solve '{EXAMPLES}/chomp3.lua' --max 9", "--values outcome"),
     (f"solve '{EXAMPLES}/shared_bag.lua' --max 6 --set total=6", "not divided"),
+    ("solve wythoff --max 99 --sparse", "sparse"),
     ("solve nim --max 9,9 --engine reference", "reference"),
     ("solve nim --heaps 3 --max 4000 --memory 200M", "memory"),
     ("solve nim --max 9,9 --tread 2", "--tread"),

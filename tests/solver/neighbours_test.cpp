@@ -1,7 +1,7 @@
 // The neighbours engine against the reference solver, which evaluates each move as it is written.
 #include <gtest/gtest.h>
 
-#include "helpers.hpp"
+#include "random_rules.hpp"
 #include "solver/engines/choose.hpp"
 #include "solver/engines/neighbours/plan.hpp"
 #include "solver/engines/reference.hpp"
@@ -12,21 +12,8 @@
 namespace retronim {
 namespace {
 
-using Texts = std::vector<std::string>;
-
-std::string rules_with(u64 heaps, const Texts& moves, std::string_view keys = "") {
-  return fmt::format("return {{ coordinates = {{'{}'}}, {} moves = {{'{}'}} }}",
-                     join(letter_names(heaps), "','"), keys, join(moves, "','"));
-}
-
-Problem problem_with(const std::string& rules, const SpaceRequest& request, Ending ending = {}) {
-  return problem_on(make_rule_game({.name = "r.lua", .source = rules, .is_stored = true}), request,
-                    ending);
-}
-
-// Moves of the kinds that papers have, on a, b and perhaps c. X and Y stand for two of the heaps, N
-// and M for small numbers, and the rest of the target stays. None raises the sum.
-constexpr auto kFalling = std::to_array<std::array<const char*, 3>>({
+// None raises the sum.
+constexpr auto kFalling = std::to_array<MoveKind>({
     {"X - k", "Y", "k if k >= N"},
     {"X - k", "Y + 1", "k if k >= 2"},
     {"X - k", "Y", "k if 1 <= k <= Y + N"},
@@ -57,20 +44,20 @@ constexpr auto kFalling = std::to_array<std::array<const char*, 3>>({
 });
 
 // Each kind ends by another measure, and stays in a square box.
-constexpr auto kByFirstHeap = std::to_array<std::array<const char*, 3>>({
+constexpr auto kByFirstHeap = std::to_array<MoveKind>({
     {"a - k", "min(a - k, 2 * k)", "k if 1 <= k <= b"},
     {"a - k", "k", "k if k >= 1 and k != b"},
     {"a - k", "k", "k if k >= 1 and b <= k <= N * b + M"},
     {"a - k", "j", "k, j if 1 <= k <= N and j <= a"},
     {"a", "k", "k if k < b"},
 });
-constexpr auto kByLargestHeap = std::to_array<std::array<const char*, 3>>({
+constexpr auto kByLargestHeap = std::to_array<MoveKind>({
     {"k", "j", "k, j if k < max(X, Y) and j < max(X, Y)"},
     {"k", "X - N", "k if k < X"},
     {"X - 1", "X - k", "k if k >= 1"},
     {"k", "Y", "k if k < X"},
 });
-constexpr auto kClosingCycles = std::to_array<std::array<const char*, 3>>({
+constexpr auto kClosingCycles = std::to_array<MoveKind>({
     {"X + 1", "Y", "k if k == 0 and X == N - 1 and Y == M - 1"},
     {"X + k", "Y + 1", "k if k <= 1 and X == 3 * N and Y == M"},
     {"X", "Y + 1", "k if k == 0 and X == N - 1 and Y < 3 * M"},
@@ -78,30 +65,19 @@ constexpr auto kClosingCycles = std::to_array<std::array<const char*, 3>>({
 });
 
 std::string random_move(Random& random, u64 heaps,
-                        std::span<const std::array<const char*, 3>> kinds) {
-  const auto& [first, second, rest] = kinds[random.between(0, kinds.size() - 1)];
+                        std::span<const MoveKind> kinds) {
+  const MoveKind& kind = kinds[random.between(0, kinds.size() - 1)];
   const bool is_placed = kinds.data() == kByFirstHeap.data();
   const u64 x = is_placed ? 0 : random.between(0, heaps - 1);
   const u64 y = is_placed ? 1 : (x + random.between(1, heaps - 1)) % heaps;
-  Texts target = letter_names(heaps);
-  target[x] = first;
-  target[y] = second;
-  std::string move = fmt::format("{} for {}", join(target, ", "), rest);
-  const auto letter = [](char from, u64 offset) {
-    return static_cast<char>(from + static_cast<char>(offset));
-  };
-  std::ranges::replace(move, 'X', letter('a', x));
-  std::ranges::replace(move, 'Y', letter('a', y));
-  std::ranges::replace(move, 'N', letter('0', random.between(1, 3)));
-  std::ranges::replace(move, 'M', letter('0', random.between(1, 3)));
-  return move;
+  return move_on(random, heaps, x, y, kind);
 }
 
 void expect_random_game_agrees(Random& random) {
   const u64 heaps = random.pick<u64>({2, 2, 3});
   const u64 side = heaps == 2 ? random.between(12, 36) : random.between(10, 13);
   const u64 family = random.between(0, 5);
-  using Kinds = std::span<const std::array<const char*, 3>>;
+  using Kinds = std::span<const MoveKind>;
   const Kinds kinds = family == 0   ? Kinds(kByFirstHeap)
                       : family == 1 ? Kinds(kByLargestHeap)
                                     : kFalling;

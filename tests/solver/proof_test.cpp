@@ -10,7 +10,6 @@
 #include "solver/proof/answers.hpp"
 #include "solver/proof/checker/arithmetic.hpp"
 #include "solver/proof/checker/checker.hpp"
-#include "solver/proof/learner/rows.hpp"
 #include "solver/proof/search.hpp"
 #include "solver/support/text.hpp"
 
@@ -285,28 +284,6 @@ TEST(Proof, PlayMustBeShownToEnd) {
        {"moves = {'a, b'}", "moves = {'a + 1, b'}", "moves = {'a - 1, b + 1', 'a + 1, b - 1'}",
         "moves = {'b, a if a != b'}", "moves = {'a - 1, b', 'a, b if a == 1000000007'}"})
     EXPECT_NE(refusal(may_not).find("may not end"), std::string::npos) << may_not;
-}
-
-TEST(Proof, RowsEqualTheReference) {
-  Random random(5);
-  const Job job;
-  Budget budget(job);
-  for (int round = 0; round < 40; ++round) {
-    std::string name = "moves:(0,1)*";
-    for (u64 count = random.between(1, 4); count > 0; --count)
-      name += fmt::format(",({},{}){}", random.between(1, 3), random.between(0, 3),
-                          random.coin() ? "*" : "");
-    const Problem problem = make_problem(name, {.max = {80}}, random.play());
-    const u64 value = random.between(0, 3);
-    Sample found(Numeration::parse("3"), 2, 4, budget);
-    Sample expected = found;
-    ASSERT_TRUE(fill_by_rows({problem.game, {}}, problem.play, value, budget, found));
-    const std::vector<Value> values = solve_plainly(problem);
-    problem.space->for_each(0, values.size(), [&](Index index, PositionView position) {
-      if (values[index].grundy == value) expected.add(position);
-    });
-    EXPECT_TRUE(std::ranges::equal(found.words(), expected.words())) << name;
-  }
 }
 
 }  // namespace

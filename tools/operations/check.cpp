@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "solver/proof/against_table.hpp"
 #include "solver/support/errors.hpp"
 #include "solver/support/text.hpp"
 #include "storage/formats/hdf5_file.hpp"
@@ -97,7 +98,13 @@ std::optional<CheckResult> compare(const CheckRequest::Comparison& comparison, N
   const bool is_renumbered = numbering.transposed || numbering.shift != 0;
   if (!is_data(path)) {
     if (is_renumbered) return std::nullopt;
-    return against_table(*open_table(path, job), values, scope, job);
+    const Solution other = open_table_or_proof(path, job);
+    if (const auto* table = std::get_if<std::shared_ptr<const Table>>(&other))
+      return against_table(**table, values, scope, job);
+    if (scope.where() != nullptr || values.value_or(Columns{true}) != Columns{true})
+      throw UsageError("a proof is compared with all the outcomes of a table, so --where and --values do not go with it");
+    const auto& proved = *std::get<std::shared_ptr<const proof::Proof>>(other);
+    return CheckResult{compare_with_proof(scope.table(), proved, job), false, {"outcome"}};
   }
   DataFile data(path, scope.table(), values, numbering);
   if (is_renumbered && !data.is_sequence()) return std::nullopt;

@@ -276,7 +276,9 @@ std::vector<Strike> Strikes::strikes_of(const Case& move, const Point& delay,
                               parents.results[axis] - Form::variable(axis)) == 0;
     }
     // To bar an entry that the row does not have does no harm.
-    const System given = is_in_row && !ray ? known + moves::at(region_, parents.results) : known;
+    Case barred{region_, {}};
+    if (is_in_row) barred.substitute(axes_.row(), parents.results.back());
+    const System given = is_in_row && !ray ? known + barred.conditions : known;
     std::erase_if(strike.guards, [&](const Form& bound) { return moves::follows(given, bound); });
     if (is_in_row && !(ray && ray->heir)) {
       strike.entry = parents.results.back();

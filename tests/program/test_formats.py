@@ -1,4 +1,4 @@
-"""The files in tests/format-1 were each written by the first release that had their kind.
+"""The files in tests/format-N were each written by the first release that had their kind.
 Every later one must open them whole, so they are never made again. Beside each are the answers
 that it gave."""
 import json
@@ -22,12 +22,13 @@ def has_all_of(found, recorded):
         new.items() >= old.items() for new, old in zip(found, recorded))
 
 
-@pytest.mark.parametrize("path", sorted(FOLDER.glob("*.h5")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(ROOT.glob("tests/format-*/*.h5")),
+                         ids=lambda path: path.stem)
 def test_a_stored_file_gives_the_same_answers(path):
     shutil.copyfile(path, "t.h5")
     answers = path.with_suffix(".jsonl")
     assert has_all_of(rows("query t.h5", stdin=answers.read_text()), lines_of(answers))
-    digests = json.loads((FOLDER / "digests.json").read_text())
+    digests = json.loads((path.parent / "digests.json").read_text())
     assert one("info t.h5")["digest"] == digests[path.stem]
     assert one("verify t.h5")["ok"]
 
