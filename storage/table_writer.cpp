@@ -109,7 +109,8 @@ u64 table_size(const Tabulation& tabulation) {
 
 u64 table_size(const Listing& listing) {
   const Space& box = *listing.problem().space;
-  const u64 plain = saturating_mul(listing.most_listed() / 8 + PList::kChunk / 8, heaps_in_box(box) * entry_width(box));
+  const u64 plain = saturating_mul(listing.most_listed() / 8 + PList::kChunk / 8,
+                                   heaps_in_box(box) * entry_width(box));
   return saturating_add(plain, plain / 128 + (u64{1} << 15));
 }
 

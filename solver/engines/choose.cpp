@@ -144,7 +144,9 @@ std::vector<Forecast> Choice::forecasts() const {
 
 std::unique_ptr<Engine> engine_after_rows(const Problem& problem, const Task& task) {
   if (problem.space->size() > kMaxPositions) refuse_to_visit(*problem.space, LeadsAhead::kCause);
-  return Choice(problem, task).take({}, [](const Engine& engine) { return engine.name() != kRows; });
+  return Choice(problem, task).take({}, [](const Engine& engine) {
+    return engine.name() != kRows;
+  });
 }
 
 std::unique_ptr<Engine> choose_engine(const Problem& problem, const Task& task) {

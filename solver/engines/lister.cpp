@@ -68,7 +68,8 @@ class Sifter final : public Lister {
       const auto outcomes = outcomes_.borrow();
       std::vector<u32> offsets;
       for (const u64 end = first + count; first < end;) {
-        const auto piece = static_cast<u64>(std::ranges::upper_bound(before, first) - before.begin()) - 1;
+        const auto piece =
+            static_cast<u64>(std::ranges::upper_bound(before, first) - before.begin()) - 1;
         const Index index = read_piece(piece, *outcomes);
         list_p_positions(*outcomes, offsets);
         const u64 taken = std::min(end, before[piece + 1]) - first;

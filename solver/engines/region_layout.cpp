@@ -63,8 +63,8 @@ void RegionLayout::for_each_run(Index first, Index end, RunSink visit) const {
   if (ranges_.depth() > 0 && first < end) visit_runs(0, 0, prefix, first, end, visit);
 }
 
-void RegionLayout::visit_runs(size_t axis, Index base, moves::Assignment& prefix, Index first, Index end,
-                        RunSink visit) const {
+void RegionLayout::visit_runs(size_t axis, Index base, moves::Assignment& prefix, Index first,
+                              Index end, RunSink visit) const {
   const u64 stride = strides_[axis];
   const moves::Range range = ranges_.range(axis, prefix);
   const i64 low = std::max(range.low, static_cast<i64>(saturating_sub(first, base) / stride));

@@ -14,7 +14,8 @@ class NorthcottGraph : public Graph {
         lanes_(request().heaps.value()),
         room_(request().squares.value() - 2),
         retreats_(game.structure().cycles == Cycles::Some),
-        states_(make_box(Position(lanes_, Lanes::state_of(room_, 0)), {.sorted = request().sorted})),
+        states_(
+            make_box(Position(lanes_, Lanes::state_of(room_, 0)), {.sorted = request().sorted})),
         sorted_(states_->as<SortedBox>()) {}
 
   void options(Index /*index*/, PositionView position, std::vector<Index>& out) const override {

@@ -60,7 +60,8 @@ class AcceptedPositions {
     for (size_t digit = places_.size(); digit-- > 0;) {
       u32 letter = 0;
       for (size_t heap = 0; heap < position.size(); ++heap) {
-        letter += automaton_.alphabet.weight(heap) * static_cast<u32>(position[heap] / places_[digit]);
+        letter +=
+            automaton_.alphabet.weight(heap) * static_cast<u32>(position[heap] / places_[digit]);
         position[heap] %= places_[digit];
       }
       state = automaton_.step(state, letter);
@@ -72,7 +73,8 @@ class AcceptedPositions {
   const Automaton& automaton_;
   std::vector<u64> places_;
   Position max_;
-  std::vector<std::vector<u8>> ends_after_;  // for each count of digits: the states that can accept then
+  std::vector<std::vector<u8>>
+      ends_after_;  // for each count of digits: the states that can accept then
 };
 
 }  // namespace
@@ -85,7 +87,8 @@ Findings compare_with_proof(const Table& table, const Proof& proof, const Job& j
   const Position max = bounds_of(table.space());
   const bool sorted = table.space().request().sorted;
   const AcceptedPositions accepted(proof, max);
-  Findings found{count_positions(std::array{table.problem().game.get(), &proved}, max, sorted, job)};
+  Findings found{
+      count_positions(std::array{table.problem().game.get(), &proved}, max, sorted, job)};
   std::mutex mutex;
   const auto add_mismatch = [&](PositionView position, bool is_p) {
     const std::scoped_lock lock(mutex);
@@ -97,10 +100,12 @@ Findings compare_with_proof(const Table& table, const Proof& proof, const Job& j
   std::vector<Prefix> tasks = {accepted.start()};
   while (!tasks.empty() && tasks.size() < 1U << 12 && tasks[0].digits_left > 0) {
     for (Prefix& prefix : std::exchange(tasks, {}))
-      accepted.extend(prefix, prefix.digits_left - 1, [&](const Prefix& next) { tasks.push_back(next); });
+      accepted.extend(prefix, prefix.digits_left - 1,
+                      [&](const Prefix& next) { tasks.push_back(next); });
   }
   std::ranges::sort(tasks, {}, &Prefix::position);
-  const auto cache = std::make_shared<ChunkCache>(table, saturating_sub(job.memory, kBaseMemory) / 4, job);
+  const auto cache =
+      std::make_shared<ChunkCache>(table, saturating_sub(job.memory, kBaseMemory) / 4, job);
   Pool<TableCursor> cursors;
   std::atomic<u64> shared = 0;
   parallel_for(tasks.size(), [&](u64 i) {

@@ -49,7 +49,10 @@ Box::Box(std::vector<u64> max, std::vector<std::string> names, const SpaceReques
 
 SpaceRequest Box::request() const {
   const bool all_equal = std::ranges::count(max_, max_[0]) == std::ssize(max_);
-  return {.heaps = heaps(), .max = all_equal ? std::vector{max_[0]} : max_, .total = total_, .sparse = sparse_};
+  return {.heaps = heaps(),
+          .max = all_equal ? std::vector{max_[0]} : max_,
+          .total = total_,
+          .sparse = sparse_};
 }
 
 std::vector<u64> Box::shape() const {

@@ -12,7 +12,7 @@ SortedBox::SortedBox(u64 heaps, u64 max, std::vector<std::string> names, const S
     : heaps_(heaps),
       max_(max),
       total_(asked.total),
- sparse_(asked.sparse),
+      sparse_(asked.sparse),
       size_(check_space_size(count_multisets(saturating_add(max, 1), heaps), SortedBox::request())),
       ranking_(size_ <= kMaxPositions ? max + 2 : 0, heaps),
       names_(std::move(names)) {}
@@ -34,7 +34,8 @@ void SortedBox::unrank(Index index, Position& position) const {
   ranking_.unrank(index, position);
 }
 
-std::unique_ptr<Space> make_box(const std::vector<u64>& max, const SpaceRequest& asked, const std::vector<std::string>& names) {
+std::unique_ptr<Space> make_box(const std::vector<u64>& max, const SpaceRequest& asked,
+                                const std::vector<std::string>& names) {
   if (!asked.sorted) return std::make_unique<Box>(max, names, asked);
   if (std::ranges::count(max, max[0]) != std::ssize(max)) {
     throw UsageError("--sorted needs one bound for all heaps, or they are not interchangeable");

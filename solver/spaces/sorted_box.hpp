@@ -11,7 +11,8 @@ namespace retronim {
 class SortedBox : public Space {
  public:
   // The last two are as for a Box.
-  SortedBox(u64 heaps, u64 max, std::vector<std::string> names = {}, const SpaceRequest& asked = {});
+  SortedBox(u64 heaps, u64 max, std::vector<std::string> names = {},
+            const SpaceRequest& asked = {});
 
   u64 heaps() const { return heaps_; }
   u64 max() const { return max_; }
@@ -53,6 +54,7 @@ class SortedBox : public Space {
 };
 
 // The box with these bounds, or the sorted one. Throws a UsageError if sorted bounds are unequal.
-std::unique_ptr<Space> make_box(const std::vector<u64>& max, const SpaceRequest& asked, const std::vector<std::string>& names = {});
+std::unique_ptr<Space> make_box(const std::vector<u64>& max, const SpaceRequest& asked,
+                                const std::vector<std::string>& names = {});
 
 }  // namespace retronim

@@ -33,7 +33,8 @@ constexpr u128 kHugeCount = ~u128{0};
 u128 count_in_box(const SpaceRequest& request) {
   boost::multiprecision::cpp_int count = 1;
   for (u64 i = 0; i < request.heaps.value(); ++i) {
-    count *= u128{request.max[std::min<u64>(i, request.max.size() - 1)]} + 1 + (request.sorted ? i : 0);
+    count *=
+        u128{request.max[std::min<u64>(i, request.max.size() - 1)]} + 1 + (request.sorted ? i : 0);
     if (request.sorted) count /= i + 1;
   }
   return count > kHugeCount / 2 ? kHugeCount : count.convert_to<u128>();

@@ -30,7 +30,7 @@ Findings scan(const Table& table, const Formula* where, const Job& job,
     all.mismatches += part.mismatches;
     all.false_p += part.false_p;
     for (const auto& [position, column, stored, claimed] : part.smallest) {
-      all.keep_if_small( position, column, stored, claimed);
+      all.keep_if_small(position, column, stored, claimed);
     }
   });
   return all;
@@ -73,7 +73,7 @@ Findings compare_each(const Table& table, const Table& other, const Columns& col
           std::ranges::find_if(compared, [&](Column c) { return stored(c) != theirs[c]; });
       if (column == compared.end()) return;
       ++found.mismatches;
-      found.keep_if_small( position, *column, stored(*column), as_claim(theirs[*column]));
+      found.keep_if_small(position, *column, stored(*column), as_claim(theirs[*column]));
     });
     return found;
   });
@@ -91,22 +91,26 @@ Findings compare_p_positions(const Table& table, const Table& other, const Job& 
   std::mutex mutex;
   for (const auto& [from, to] : {std::pair(&table, &other), {&other, &table}}) {
     const bool is_ours = from == &table;
-    const auto cache = std::make_shared<ChunkCache>(*to, saturating_sub(job.memory, kBaseMemory) / 4, job);
+    const auto cache =
+        std::make_shared<ChunkCache>(*to, saturating_sub(job.memory, kBaseMemory) / 4, job);
     Pool<TableCursor> cursors;
-    const Position high = from->space().request().sorted ? Position(max.size(), std::ranges::max(max)) : max;
-    scan_p_positions(*from, nullptr, Position(max.size()), high, job, [&](const PositionList& some) {
-      const auto cursor = cursors.borrow(cache);
-      Position position;
-      for (u64 i = 0; i < some.size(); ++i) {
-        some.get(i, position);
-        do {
-          if (cursor->find(position).value_or(Value{Outcome::P}).outcome == Outcome::P) continue;
-          const std::scoped_lock lock(mutex);
-          ++all.mismatches;
-          all.keep_if_small( position, Column::Outcome, is_ours ? 1 : 0, is_ours ? 0 : 1);
-        } while (in_all_orders && !is_ours && std::ranges::next_permutation(position).found);
-      }
-    });
+    const Position high =
+        from->space().request().sorted ? Position(max.size(), std::ranges::max(max)) : max;
+    scan_p_positions(
+        *from, nullptr, Position(max.size()), high, job, [&](const PositionList& some) {
+          const auto cursor = cursors.borrow(cache);
+          Position position;
+          for (u64 i = 0; i < some.size(); ++i) {
+            some.get(i, position);
+            do {
+              if (cursor->find(position).value_or(Value{Outcome::P}).outcome == Outcome::P)
+                continue;
+              const std::scoped_lock lock(mutex);
+              ++all.mismatches;
+              all.keep_if_small(position, Column::Outcome, is_ours ? 1 : 0, is_ours ? 0 : 1);
+            } while (in_all_orders && !is_ours && std::ranges::next_permutation(position).found);
+          }
+        });
   }
   return all;
 }
@@ -129,8 +133,8 @@ Findings hold_against(const Table& table, Column column, const Formula& formula,
     found.checked = offsets.size();
     found.false_p = static_cast<u64>(std::ranges::count(claimed, 1));
     table.space().for_each(block.first, disagreeing, [&](Index index, PositionView position) {
-      found.keep_if_small( position, column, values[index - block.first],
-                    claimed[found.mismatches++]);
+      found.keep_if_small(position, column, values[index - block.first],
+                          claimed[found.mismatches++]);
     });
     return found;
   });
@@ -189,8 +193,8 @@ Findings compare_data(const Table& table, FunctionRef<bool(Datum&)> next, const 
         compared, [&](Column c) { return is_said(c) && (*value)[c] != datum.values[c]; });
     if (column == compared.end()) continue;
     ++found.mismatches;
-    found.keep_if_small( datum.position, *column, (*value)[*column],
-                  as_claim(datum.values[*column].value()));
+    found.keep_if_small(datum.position, *column, (*value)[*column],
+                        as_claim(datum.values[*column].value()));
   }
   return found;
 }
@@ -201,11 +205,13 @@ Findings compare_tables(const Table& table, const Table& other, const Columns& c
   const bool by_p_positions = is_sparse && where == nullptr && heaps_in_box(table.space()) > 0 &&
                               heaps_in_box(table.space()) == heaps_in_box(other.space()) &&
                               table.summary().draws + other.summary().draws == 0;
-  const auto compare = [&](const Table& first, const Table& second, const Formula* filter, const u8* chosen) {
+  const auto compare = [&](const Table& first, const Table& second, const Formula* filter,
+                           const u8* chosen) {
     return by_p_positions ? compare_p_positions(first, second, job)
                           : compare_each(first, second, columns, filter, chosen, job);
   };
-  const bool other_is_shorter = is_sparse && where == nullptr && other.space().size() < table.space().size();
+  const bool other_is_shorter =
+      is_sparse && where == nullptr && other.space().size() < table.space().size();
   if (other_is_shorter ? merging(table.space()) < merging(other.space())
                        : merging(table.space()) <= merging(other.space()))
     return compare(table, other, where, nullptr);

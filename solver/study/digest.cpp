@@ -43,7 +43,8 @@ u128 hash_entries(std::span<const u64> entries, u64 block, size_t heap) {
 }
 
 std::string list_digest(u128 sum, u64 size, size_t heaps) {
-  const std::array<u64, 4> words = {static_cast<u64>(sum), static_cast<u64>(sum >> 64), size, heaps};
+  const std::array<u64, 4> words = {static_cast<u64>(sum), static_cast<u64>(sum >> 64), size,
+                                    heaps};
   return hash_text({reinterpret_cast<const char*>(words.data()), sizeof words});
 }
 

@@ -31,7 +31,8 @@ std::vector<u32> one_heap_values(const Problem& problem, const Job& job) {
   Position last;
   if (heaps_in_box(*problem.space) > 0) last = bounds_of(*problem.space);
   if (last.empty()) problem.space->unrank(problem.space->size() - 1, last);
-  const u64 size = std::min(total_of(last), u64{1} << 60) + std::min(total_of(last), u64{1} << 12) + 16;
+  const u64 size =
+      std::min(total_of(last), u64{1} << 60) + std::min(total_of(last), u64{1} << 12) + 16;
   job.reserve(8 * size, "G");
   SequenceSolver solver(*game, {.size = size});
   while (solver.values().size() < size) solver.step(size, job);

@@ -17,7 +17,8 @@ class ListSurvey {
   using ChunkSink = FunctionRef<void(u64 chunk, const PositionList&)>;
   static constexpr auto kNoSink = [](u64, const PositionList&) {};
 
-  // It takes fewer chunks at once, if need be, to stay within `memory`. The problem must outlive it.
+  // It takes fewer chunks at once, if need be, to stay within `memory`. The problem must outlive
+  // it.
   ListSurvey(const Problem& problem, u64 memory);
 
   // An upper bound, with what a sink needs to compress a chunk.

@@ -8,10 +8,10 @@ Listing::Listing(Problem problem, u64 memory_limit, Tabulation::EngineMaker make
     : problem_(std::move(problem)),
       columns_(Tabulation::columns_to_keep(problem_, {.outcome = true})),
       survey_(problem_, memory_limit / 8),
-      engine_(make_engine(problem_,
-                          {.ending = problem_.ending(),
-                           .columns = columns_,
-                           .memory = saturating_sub(memory_limit, kBaseMemory + survey_.memory())})),
+      engine_(make_engine(
+          problem_, {.ending = problem_.ending(),
+                     .columns = columns_,
+                     .memory = saturating_sub(memory_limit, kBaseMemory + survey_.memory())})),
       lister_(engine_->as_lister()) {
   if (lister_ != nullptr) return;
   sifter_ = sift_outcomes(*engine_, problem_, memory());

@@ -62,9 +62,8 @@ void choose_positions(const Block& block, const Formula* where, std::vector<u32>
   chosen.resize(kept);
 }
 
-void scan_p_positions(const Table& given, const Formula* where, PositionView low,
-                      PositionView high, const Job& job,
-                      FunctionRef<void(const PositionList&)> visit) {
+void scan_p_positions(const Table& given, const Formula* where, PositionView low, PositionView high,
+                      const Job& job, FunctionRef<void(const PositionList&)> visit) {
   const auto listed = given.sparse() != nullptr ? p_positions_of(given, Order::Any) : nullptr;
   const Table& table = listed ? *listed : given;
   const Space& space = table.space();

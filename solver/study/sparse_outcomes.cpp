@@ -93,7 +93,9 @@ std::unique_ptr<PList> reversed_and_sorted(const PList& list, const Job& job) {
       for (size_t heap = heaps; heap-- > 0;) *to++ = chunk->column(heap)[i];
     }
   });
-  const auto at = [entries, heaps](u64 i) { return PositionView(*entries).subspan(heaps * i, heaps); };
+  const auto at = [entries, heaps](u64 i) {
+    return PositionView(*entries).subspan(heaps * i, heaps);
+  };
   std::vector<u64> order(list.size());
   std::iota(order.begin(), order.end(), 0);
   parallel_sort(std::span(order), [&](u64 left, u64 right) {
@@ -120,9 +122,8 @@ SparseOutcomes::SparseOutcomes(const Problem& problem, std::unique_ptr<PList> li
 
 const PList& SparseOutcomes::in_table_order() const {
   if (problem_.space->as<Box>() != nullptr) return *list_;
-  std::call_once(is_reordered_, [&] {
-    isolated([&] { reordered_ = reversed_and_sorted(*list_, job_); });
-  });
+  std::call_once(is_reordered_,
+                 [&] { isolated([&] { reordered_ = reversed_and_sorted(*list_, job_); }); });
   return *reordered_;
 }
 

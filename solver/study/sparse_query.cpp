@@ -35,7 +35,8 @@ class OptionSifter {
         piece.first[i] = first[piece.heap[i]];
         piece.step[i] = step[piece.heap[i]];
         if (!sorted_ || i == 0 || piece.step[i - 1] <= piece.step[i]) continue;
-        const i64 steps = (piece.first[i] - piece.first[i - 1]) / (piece.step[i - 1] - piece.step[i]);
+        const i64 steps =
+            (piece.first[i] - piece.first[i - 1]) / (piece.step[i - 1] - piece.step[i]);
         piece.count = std::min(piece.count, static_cast<u64>(steps) + 1);
       }
       for (size_t i = 0; i < heaps_; ++i) first[i] += step[i] * static_cast<i64>(piece.count);
@@ -69,17 +70,20 @@ class OptionSifter {
   }
 
   void cut_by_chunks(Piece piece) {
-    const auto skip = [&](u64 k) { std::ranges::copy(option_of(piece, k, option_), piece.first.begin()); };
+    const auto skip = [&](u64 k) {
+      std::ranges::copy(option_of(piece, k, option_), piece.first.begin());
+    };
     if (piece.step < Point()) {
       skip(piece.count - 1);
       for (i64& by : piece.step) by = -by;
     }
     for (u64 left = piece.step == Point() ? 1 : piece.count; left > 0; left -= piece.count) {
       piece.chunk = list_.chunk_for(option_of(piece, 0, option_));
-      piece.count = 1 + last_passing(left, [&](u64 k) {
-                      return piece.chunk + 1 == list_.chunks() ||
-                             list_.firsts().compare(piece.chunk + 1, option_of(piece, k, option_)) > 0;
-                    });
+      piece.count =
+          1 + last_passing(left, [&](u64 k) {
+            return piece.chunk + 1 == list_.chunks() ||
+                   list_.firsts().compare(piece.chunk + 1, option_of(piece, k, option_)) > 0;
+          });
       pieces_.push_back(piece);
       if (pieces_.size() == 1U << 14) sift();
       skip(piece.count);
@@ -104,7 +108,8 @@ class OptionSifter {
   // Each search starts where the last one ended, and doubles its stride.
   void sift(const Piece& piece, const PositionList& chunk) {
     Position option;
-    const auto lead = static_cast<size_t>(std::ranges::find_if(piece.step, std::identity()) - piece.step.begin());
+    const auto lead =
+        static_cast<size_t>(std::ranges::find_if(piece.step, std::identity()) - piece.step.begin());
     for (u64 k = 0, place = 0; k < piece.count;) {
       option_of(piece, k, option);
       u64 stride = 1;
@@ -165,7 +170,8 @@ Answer SparseQuery::answer(Position position) const {
   const Problem& problem = table_.problem();
   Position listed = position;
   if (request_.sorted) std::ranges::sort(listed);
-  Answer answer{std::move(position), PList::Cursor(&list_).contains(listed) ? Outcome::P : Outcome::N};
+  Answer answer{std::move(position),
+                PList::Cursor(&list_).contains(listed) ? Outcome::P : Outcome::N};
   if (answer.outcome == Outcome::P || problem.game->status(listed) != PositionStatus::Playing)
     return answer;
   if (problem.has_parts()) {  // whose values the table lacks

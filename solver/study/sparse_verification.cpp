@@ -12,10 +12,10 @@ namespace {
 // After one position too many or too few, all later ones are out of step. So only the first counts.
 Disagreements differences_from_fresh(const Table& table, const Job& job, bool by_rows) {
   const PList& list = table.sparse()->list();
-  Listing listing(table.problem(), job.memory - job.memory / 8,
-                  [&](const Problem& problem, const Task& task) {
-                    return by_rows ? choose_engine(problem, task) : engine_after_rows(problem, task);
-                  });
+  Listing listing(
+      table.problem(), job.memory - job.memory / 8, [&](const Problem& problem, const Task& task) {
+        return by_rows ? choose_engine(problem, task) : engine_after_rows(problem, task);
+      });
   std::mutex mutex;
   Disagreements found;
   const auto compare = [&](u64 number, const PositionList& fresh) {

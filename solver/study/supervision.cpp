@@ -49,7 +49,8 @@ void supervise(const Job& job, FunctionRef<void()> report, FunctionRef<void(cons
 
 void check_claims(const Problem& problem, const Job& job) {
   if (const auto& check = problem.game->structure().check_space)
-    supervise(job, [] {}, [&](const Job& checking) { check(*problem.space, checking); });
+    supervise(
+        job, [] {}, [&](const Job& checking) { check(*problem.space, checking); });
 }
 
 }  // namespace retronim

@@ -13,7 +13,8 @@ std::optional<Index> index_in(const Problem& problem, PositionView position) {
     if (!std::ranges::equal(position, box->max(), std::less_equal())) return std::nullopt;
     return box->Box::rank(position);
   }
-  if (space.objection(position).empty()) return space.size() <= kMaxPositions ? space.rank(position) : 0;
+  if (space.objection(position).empty())
+    return space.size() <= kMaxPositions ? space.rank(position) : 0;
   if (problem.game->list_rules() == nullptr) return std::nullopt;
   const Position held = representative(problem, position);
   return space.objection(held).empty() ? std::optional(space.rank(held)) : std::nullopt;
@@ -64,8 +65,7 @@ void ChunkCache::read_page(u64 chunk, u64 page, u64* words) {
 }
 
 TableCursor::TableCursor(std::shared_ptr<ChunkCache> cache)
-    : cache_(std::move(cache)),
-      problem_(cache_->table().problem()) {
+    : cache_(std::move(cache)), problem_(cache_->table().problem()) {
   if (const SparseOutcomes* sparse = cache_->table().sparse()) {
     listed_.emplace(&sparse->list());
     return;

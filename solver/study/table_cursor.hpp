@@ -13,8 +13,8 @@
 
 namespace retronim {
 
-// Where the space has that position, in whatever order or form. Else nothing. In a space that has no
-// indices, only that counts.
+// Where the space has that position, in whatever order or form. Else nothing. In a space that has
+// no indices, only that counts.
 std::optional<Index> index_in(const Problem& problem, PositionView position);
 
 // The chunks that any cursor holds, so that threads share them. The table must outlive it.

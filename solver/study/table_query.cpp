@@ -19,8 +19,7 @@ constexpr u64 bit_of(Index index) { return index + (index >> kPageBits) * kPageG
 
 }  // namespace
 
-TableQuery::TableQuery(const Table& table, Job job)
-    : table_(table), job_(std::move(job)) {
+TableQuery::TableQuery(const Table& table, Job job) : table_(table), job_(std::move(job)) {
   if (table.sparse() != nullptr) sparse_.emplace(table, job_);
   if (!sparse_) finder_.emplace(table.problem());
 }
@@ -48,7 +47,8 @@ std::vector<Answer> TableQuery::answer(std::vector<Position> positions) {
   if (table_.problem().game->list_rules() != nullptr) return answer_lists(positions);
   std::vector<Answer> answers(positions.size());
   if (sparse_) {
-    parallel_for(answers.size(), [&](u64 i) { answers[i] = sparse_->answer(std::move(positions[i])); });
+    parallel_for(answers.size(),
+                 [&](u64 i) { answers[i] = sparse_->answer(std::move(positions[i])); });
     return answers;
   }
   std::vector<Index> indices(positions.size());

@@ -173,7 +173,8 @@ VerifyPlan plan_verification(const Table& table, const Job& job, bool insist_on_
     return {VerifyMethod::Resolve, 0};
   }
   if (insist_on_plain) table.layout();  // refuses a box that is too large
-  const u64 moves = table.space().size() > kMaxPositions ? kHuge : OptionFinder(table.problem()).estimate_total();
+  const u64 moves =
+      table.space().size() > kMaxPositions ? kHuge : OptionFinder(table.problem()).estimate_total();
   const bool easy = moves <= kQuickMoves && kBaseMemory + MemoryTable::memory(table) <= job.memory;
   // No theorem covers a table with parts, so solving it again would be its only check. For lists it
   // would visit every move too.

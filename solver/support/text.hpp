@@ -26,7 +26,7 @@ u64 parse_bytes(std::string_view text, std::string_view what);
 // Reads a positive, possibly fractional number of seconds.
 double parse_seconds(std::string_view text, std::string_view what);
 
-std::string format_count(u128 count);          // 16,777,216
+std::string format_count(u128 count);         // 16,777,216
 std::string format_bytes(u64 bytes);          // 1.5 GiB
 std::string format_duration(double seconds);  // 0.25 s, 3 min 20 s
 

@@ -20,7 +20,8 @@ class ListCheck {
         last_(max_),
         position_(max_.size()) {
     constexpr u64 kLongestTail = 256;
-    for (size_t axis = axis_; axis-- > 0 && box_size(std::span(max_).subspan(axis + 1)) <= kLongestTail;) {
+    for (size_t axis = axis_;
+         axis-- > 0 && box_size(std::span(max_).subspan(axis + 1)) <= kLongestTail;) {
       if (max_[axis] > max_[axis_]) axis_ = axis;
     }
     if (some.size() > 0) some.get(some.size() - 1, last_);

@@ -35,7 +35,8 @@ class MooreRule : public Theorem {
   }
 
   // The other heaps leave at most one size for the last.
-  void for_each_p_in_row(PositionView start, u64 length, FunctionRef<void(u64)> visit) const override {
+  void for_each_p_in_row(PositionView start, u64 length,
+                         FunctionRef<void(u64)> visit) const override {
     const PositionView others = start.first(start.size() - 1);
     u64 last = 0;
     for (u64 bit = highest_bit(others); bit != 0; bit >>= 1) {

@@ -4,15 +4,18 @@
 
 namespace retronim {
 
-void Theorem::for_each_p_in_row(PositionView start, u64 length, FunctionRef<void(u64)> visit) const {
+void Theorem::for_each_p_in_row(PositionView start, u64 length,
+                                FunctionRef<void(u64)> visit) const {
   Position position(start.begin(), start.end());
   for (u64 i = 0; i < length; ++i, ++position.back()) {
     if (value(position) == 0) visit(position.back());
   }
 }
 
-void Theorem::mark_p_positions(PositionView start, u64 length, u64* bits, u64 at, u64 stride) const {
-  for_each_p_in_row(start, length, [&](u64 entry) { set_bit(bits, at + (entry - start.back()) * stride); });
+void Theorem::mark_p_positions(PositionView start, u64 length, u64* bits, u64 at,
+                               u64 stride) const {
+  for_each_p_in_row(start, length,
+                    [&](u64 entry) { set_bit(bits, at + (entry - start.back()) * stride); });
 }
 
 void Theorem::grundy_values(PositionView start, u64 length, u32* out, u64 stride) const {

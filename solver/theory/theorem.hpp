@@ -34,7 +34,8 @@ class Theorem {
   // A theorem overrides these where it can do a whole row faster.
 
   // Calls `visit(last entry)` for those that are P, in order.
-  virtual void for_each_p_in_row(PositionView start, u64 length, FunctionRef<void(u64)> visit) const;
+  virtual void for_each_p_in_row(PositionView start, u64 length,
+                                 FunctionRef<void(u64)> visit) const;
 
   // Position i has the bit `at + i * stride`, which is set if it is P; or out[i * stride].
   virtual void mark_p_positions(PositionView start, u64 length, u64* bits, u64 at,

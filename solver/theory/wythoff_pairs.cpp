@@ -16,10 +16,10 @@ class WythoffPairs : public Theorem {
     return wythoff_partner(position[0], play_) == position[1] ? 0 : 1;
   }
 
-  void for_each_p_in_row(PositionView start, u64 length, FunctionRef<void(u64)> visit) const override {
+  void for_each_p_in_row(PositionView start, u64 length,
+                         FunctionRef<void(u64)> visit) const override {
     const u64 partner = wythoff_partner(start[0], play_);
-    if (partner >= start[1] && partner - start[1] < length)
-      visit(partner);
+    if (partner >= start[1] && partner - start[1] < length) visit(partner);
   }
 
  private:

@@ -20,7 +20,8 @@ class XorRule : public SumTheorem {
     return sum;
   }
 
-  void for_each_p_in_row(PositionView start, u64 length, FunctionRef<void(u64)> visit) const override {
+  void for_each_p_in_row(PositionView start, u64 length,
+                         FunctionRef<void(u64)> visit) const override {
     heaps_.for_each_with(sum_of(start.first(start.size() - 1)).value(play()), start.back(),
                          saturating_add(start.back(), length), visit);
   }

@@ -150,7 +150,8 @@ void reverse_bits(const u8* from, u64 count, u8* to) {
   }
 }
 
-void extract_field(std::span<const u64> from, unsigned shift, u64 mask, u64 least, u64* __restrict to) {
+void extract_field(std::span<const u64> from, unsigned shift, u64 mask, u64 least,
+                   u64* __restrict to) {
   for (size_t i = 0; i < from.size(); ++i) to[i] = least + (from[i] >> shift & mask);
 }
 

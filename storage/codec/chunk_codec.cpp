@@ -78,7 +78,8 @@ Bytes ChunkCodec::encode(const Values& values, u64 capacity, Encoding encoding) 
 // The low planes of 64-bit numbers are all that narrower ones would have.
 Bytes ChunkCodec::encode_list(std::span<const u64> numbers, unsigned width) {
   filtered_.resize(std::max(filtered_.size(), numbers.size_bytes()));
-  for (unsigned k = 0; k < width / 8; ++k) extract_byte(numbers, 8 * k, filtered_.data() + k * numbers.size());
+  for (unsigned k = 0; k < width / 8; ++k)
+    extract_byte(numbers, 8 * k, filtered_.data() + k * numbers.size());
   return deflate({filtered_.data(), filtered_size(numbers.size(), width)}, width);
 }
 

@@ -7,8 +7,11 @@ namespace retronim {
 namespace {
 
 DatasetHeader positions_header(const Space& box, u64 count) {
-  return {"p_positions", ChunkLayout::of_lists(heaps_in_box(box), count, PList::kChunk),
-          entry_width(box), {}, true};
+  return {"p_positions",
+          ChunkLayout::of_lists(heaps_in_box(box), count, PList::kChunk),
+          entry_width(box),
+          {},
+          true};
 }
 
 // Whether they are positions of the box, each after the one before.
@@ -23,7 +26,8 @@ bool ascends_within(const PositionList& some, const Position& max, bool sorted) 
     const u64* __restrict entry = entries.data();
     std::int8_t* __restrict own = rise.data();
     for (size_t i = 0, end = rise.size(); i < end; ++i)
-      own[i] = entry[i] == entry[i + 1] ? own[i] : static_cast<std::int8_t>(entry[i] < entry[i + 1]);
+      own[i] =
+          entry[i] == entry[i + 1] ? own[i] : static_cast<std::int8_t>(entry[i] < entry[i + 1]);
   }
   return is_inside && std::ranges::count(rise, 0) == 0;
 }
@@ -80,7 +84,8 @@ unsigned entry_width(const Space& box) {
 
 Bytes encode_heap(const PositionList& some, size_t heap, u64 number, unsigned width,
                   ChunkCodec& codec) {
-  if (number == 0 || some.size() == PList::kChunk) return codec.encode_list(some.column(heap), width);
+  if (number == 0 || some.size() == PList::kChunk)
+    return codec.encode_list(some.column(heap), width);
   Position padded(PList::kChunk);
   std::ranges::copy(some.column(heap), padded.begin());
   return codec.encode_list(padded, width);

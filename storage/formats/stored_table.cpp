@@ -18,7 +18,8 @@ StoredTable::StoredTable(const std::string& path, const Job& job)
     problem_ = problem_from(attributes_, job.should_stop, [&] { return read_lists(file_, job); });
     if (space().request().sparse) {
       summary_ = summary_from(attributes_, {});
-      sparse_.emplace(problem_, read_positions(file_, space(), summary_.p_positions, job.memory / 8),
+      sparse_.emplace(problem_,
+                      read_positions(file_, space(), summary_.p_positions, job.memory / 8),
                       Job{.memory = job.memory, .should_stop = job.should_stop});
     } else {
       open_columns();

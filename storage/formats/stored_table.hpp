@@ -20,7 +20,9 @@ class StoredTable final : public Table {
   std::string name() const override { return file_.path(); }
   const Problem& problem() const override { return problem_; }
   const Summary& summary() const override { return summary_; }
-  const ChunkLayout& layout() const override { return sparse_ ? sparse_->layout() : header(Column::Outcome).layout; }
+  const ChunkLayout& layout() const override {
+    return sparse_ ? sparse_->layout() : header(Column::Outcome).layout;
+  }
   const SparseOutcomes* sparse() const override { return sparse_ ? &*sparse_ : nullptr; }
   unsigned width(Column column) const override;
   void read(Column column, Index first, u64 count, Values& out) const override;

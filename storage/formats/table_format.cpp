@@ -122,21 +122,22 @@ Attributes game_attributes(const Game& game) {
 Attributes root_attributes(const Problem& problem, const Summary& summary) {
   const Space& space = *problem.space;
   const RuleFile* file = problem.game->rule_file();
-  Attributes root = {{"format_version", space.request().sparse ? kSparseFormatVersion : kFormatVersion},
-                     {"version", std::string(kVersion)},
-                     {"game", file != nullptr ? file->source : problem.game->name()},
-                     {"params", params_text(file)},
-                     {"play", problem.convention()},
-                     {"space", std::string(space.name())},
-                     {"order", std::string(space.order())},
-                     {"coordinates", space.coordinates()},
-                     {"positions", count_value(summary.positions)},
-                     {"p_positions", summary.p_positions},
-                     {"draws", summary.draws},
-                     {"digest", summary.digest},
-                     {"theory_status", std::string(summary.theory.status())},
-                     {"theory_checked", count_value(summary.theory.checked)},
-                     {"theory_mismatches", summary.theory.mismatches}};
+  Attributes root = {
+      {"format_version", space.request().sparse ? kSparseFormatVersion : kFormatVersion},
+      {"version", std::string(kVersion)},
+      {"game", file != nullptr ? file->source : problem.game->name()},
+      {"params", params_text(file)},
+      {"play", problem.convention()},
+      {"space", std::string(space.name())},
+      {"order", std::string(space.order())},
+      {"coordinates", space.coordinates()},
+      {"positions", count_value(summary.positions)},
+      {"p_positions", summary.p_positions},
+      {"draws", summary.draws},
+      {"digest", summary.digest},
+      {"theory_status", std::string(summary.theory.status())},
+      {"theory_checked", count_value(summary.theory.checked)},
+      {"theory_mismatches", summary.theory.mismatches}};
   add_space(space.request(), root);
   if (space.as<Reached>() != nullptr && problem.has_parts()) root.push_back({"parts", u64{1}});
   if (summary.infinite > 0) root.push_back({"infinite", summary.infinite});

@@ -64,8 +64,7 @@ constexpr auto kClosingCycles = std::to_array<MoveKind>({
     {"X", "Y", "k if k == 0 and X == 2 * N and Y >= 3 * M"},
 });
 
-std::string random_move(Random& random, u64 heaps,
-                        std::span<const MoveKind> kinds) {
+std::string random_move(Random& random, u64 heaps, std::span<const MoveKind> kinds) {
   const MoveKind& kind = kinds[random.between(0, kinds.size() - 1)];
   const bool is_placed = kinds.data() == kByFirstHeap.data();
   const u64 x = is_placed ? 0 : random.between(0, heaps - 1);

@@ -62,18 +62,23 @@ std::string random_rules(Random& random, const Position& max) {
   for (u64 count = random.between(0, is_like_chomp ? 1 : 2); count > 0; --count) {
     const u64 x = random.between(0, heaps - 1);
     const u64 y = (x + random.between(1, heaps - 1)) % heaps;
-    moves.push_back(move_on(random, heaps, std::min(x, y), std::max(x, y), kStruck[random.between(0, kStruck.size() - 1)]));
+    moves.push_back(move_on(random, heaps, std::min(x, y), std::max(x, y),
+                            kStruck[random.between(0, kStruck.size() - 1)]));
   }
   const Texts names = letter_names(heaps);
   Texts valid = {is_like_chomp ? join(names, " >= ")
-                               : random.pick({"true", "true", "true", "a <= b", "a >= 2", "a != b + 2", "2 * b <= 3 * a + 5"})};
-  for (u64 heap = 0; heap < heaps; ++heap) valid.push_back(fmt::format("{} <= {}", names[heap], max[heap]));
+                               : random.pick({"true", "true", "true", "a <= b", "a >= 2",
+                                              "a != b + 2", "2 * b <= 3 * a + 5"})};
+  for (u64 heap = 0; heap < heaps; ++heap)
+    valid.push_back(fmt::format("{} <= {}", names[heap], max[heap]));
   return rules_with(heaps, moves,
                     fmt::format("valid = '{}', {}", join(valid, " and "),
-                                random.pick({"", "", "", "", "", "lost = 'a + b == 4',", "won = 'a == b + 1',"})));
+                                random.pick({"", "", "", "", "", "lost = 'a + b == 4',",
+                                             "won = 'a == b + 1',"})));
 }
 
-std::vector<Position> list_of(Lister& lister, size_t heaps, FunctionRef<Lister&(Lister&)> after_step) {
+std::vector<Position> list_of(Lister& lister, size_t heaps,
+                              FunctionRef<Lister&(Lister&)> after_step) {
   std::vector<Position> all;
   PositionList some;
   for (Lister* own = &lister;; own = &after_step(*own)) {
@@ -138,8 +143,10 @@ bool expect_rows_agree(Random& random, const Position& max) {
   }
   const std::vector<Value> expected = solve_plainly(problem, kOutcomes);
   EXPECT_EQ(found, p_positions_in(problem, expected));
-  EXPECT_TRUE(count_positions(std::array{problem.game.get()}, bounds_of(*problem.space), false, Job()) ==
-              expected.size() - static_cast<u64>(std::ranges::count(expected, Outcome::NotAPosition, &Value::outcome)));
+  EXPECT_TRUE(
+      count_positions(std::array{problem.game.get()}, bounds_of(*problem.space), false, Job()) ==
+      expected.size() -
+          static_cast<u64>(std::ranges::count(expected, Outcome::NotAPosition, &Value::outcome)));
 
   space.sparse = false;
   const Problem dense = problem_with(rules, space, problem.ending());
@@ -163,26 +170,48 @@ void expect_most_agree(const std::vector<Position>& boxes, u64 rounds) {
 }
 
 TEST(Rows, RandomGamesEqualTheReference) {
-  expect_most_agree({{30, 45}, {70, 20}, {11, 11, 11}, {20, 20, 1}, {9, 2, 25}, {6, 6, 6, 6}, {5, 8, 20, 1}, {4, 40, 2, 1}, {4, 4, 4, 4, 4}}, 10);
+  expect_most_agree({{30, 45},
+                     {70, 20},
+                     {11, 11, 11},
+                     {20, 20, 1},
+                     {9, 2, 25},
+                     {6, 6, 6, 6},
+                     {5, 8, 20, 1},
+                     {4, 40, 2, 1},
+                     {4, 4, 4, 4, 4}},
+                    10);
 }
 
 TEST(Rows, WideBoxesEqualAnotherEngine) {
-  expect_most_agree({{500, 700}, {3, 300, 560}, {300, 280, 1}, {40, 40, 40}, {2, 4, 70'000}, {3, 270, 30, 1}, {18, 18, 18, 18}}, 3);
+  expect_most_agree({{500, 700},
+                     {3, 300, 560},
+                     {300, 280, 1},
+                     {40, 40, 40},
+                     {2, 4, 70'000},
+                     {3, 270, 30, 1},
+                     {18, 18, 18, 18}},
+                    3);
 }
 
 TEST(Rows, AMoveBetweenLayersKeepsItsConditions) {
   Random random(2);
-  const Problem problem = problem_with(rules_with(4, {bite(4, 1), bite(4, 2), bite(4, 3)}, "valid = 'a >= b >= c >= d',"),
-                                       {.max = {3, 40, 2, 1}, .sparse = true}, Play::Misere);
+  const Problem problem = problem_with(
+      rules_with(4, {bite(4, 1), bite(4, 2), bite(4, 3)}, "valid = 'a >= b >= c >= d',"),
+      {.max = {3, 40, 2, 1}, .sparse = true}, Play::Misere);
   EXPECT_EQ(list_by(kRows, problem, random), p_positions_in(problem, solve_plainly(problem)));
 }
 
 TEST(Rows, BuiltInGamesListTheSameByAnyEngine) {
   Random random(3);
-  for (const auto& [game, heaps] : {std::pair{"nim", 3U}, {"wythoff", 2U}, {"moore:2", 4U}, {"circular:2", 4U}, {"allbut:2", 2U}}) {
+  for (const auto& [game, heaps] : {std::pair{"nim", 3U},
+                                    {"wythoff", 2U},
+                                    {"moore:2", 4U},
+                                    {"circular:2", 4U},
+                                    {"allbut:2", 2U}}) {
     for (const bool sorted : {false, game != std::string_view("circular:2")}) {
       const Problem problem = make_problem(
-          game, {.heaps = heaps, .max = {64U >> (heaps - 1)}, .sorted = sorted, .sparse = true}, random.play());
+          game, {.heaps = heaps, .max = {64U >> (heaps - 1)}, .sorted = sorted, .sparse = true},
+          random.play());
       const std::vector<Position> expected = p_positions_in(problem, solve_plainly(problem));
       EXPECT_EQ(list_by(kRows, problem, random), expected) << problem.description();
       EXPECT_EQ(list_by(kReference, problem, random), expected) << problem.description();
@@ -195,7 +224,8 @@ TEST(Rows, ALineIsCutIntoTilesWithoutAFault) {
   const auto list = [&](std::string_view game, u64 max, std::string_view engine) {
     return list_by(engine, make_problem(game, {.max = {max, 2 * max}, .sparse = true}), random);
   };
-  for (const char* game : {"moves:(1,0)*,(0,1)*,(1,1)*,(1,2),(2,1),(16390,3)", "moves:(1,0)*,(0,1)*,(2,1)*"})
+  for (const char* game :
+       {"moves:(1,0)*,(0,1)*,(1,1)*,(1,2),(2,1),(16390,3)", "moves:(1,0)*,(0,1)*,(2,1)*"})
     EXPECT_TRUE(list(game, 17'000, kRows) == list(game, 17'000, "lines")) << game;
 }
 
@@ -204,7 +234,8 @@ TEST(Rows, PositionsOfAGrundyValueEqualTheReference) {
   for (int round = 0; round < 40; ++round) {
     std::string name = "moves:(0,1)*";
     for (u64 count = random.between(1, 4); count > 0; --count)
-      name += fmt::format(",({},{}){}", random.between(1, 3), random.between(0, 3), random.coin() ? "*" : "");
+      name += fmt::format(",({},{}){}", random.between(1, 3), random.between(0, 3),
+                          random.coin() ? "*" : "");
     const Problem problem = make_problem(name, {.max = {60}}, random.play());
     const u64 value = random.between(0, 3);
     std::vector<Position> found;
@@ -220,12 +251,16 @@ TEST(Rows, PositionsOfAGrundyValueEqualTheReference) {
 TEST(Rows, TheTheoryFindsEachPositionTooManyOrTooFew) {
   Random random(6);
   for (int round = 0; round < 60; ++round) {
-    const auto request = random.pick<SpaceRequest>({{.max = {9, 5, 12}}, {.max = {6, 30, 2, 1}}, {.heaps = 3, .max = {9}, .sorted = true}, {.max = {40}}});
+    const auto request = random.pick<SpaceRequest>({{.max = {9, 5, 12}},
+                                                    {.max = {6, 30, 2, 1}},
+                                                    {.heaps = 3, .max = {9}, .sorted = true},
+                                                    {.max = {40}}});
     const Problem problem = make_problem(random.pick({"nim", "sub:1,3"}), request, random.play());
     std::vector<Value> values = solve_plainly(problem);
     std::set<Position> spoilt;
     for (u64 count = random.between(0, 3); count > 0; --count) {
-      const Index index = random.pick<Index>({0, values.size() - 1, random.between(0, values.size() - 1)});
+      const Index index =
+          random.pick<Index>({0, values.size() - 1, random.between(0, values.size() - 1)});
       Position position;
       problem.space->unrank(index, position);
       if (spoilt.insert(position).second)
@@ -239,7 +274,8 @@ TEST(Rows, TheTheoryFindsEachPositionTooManyOrTooFew) {
     for (size_t next = 0, size = 1; size > 0; next += size) {
       size = std::min<size_t>(listed.size() - next, random.between(1, 9));
       PositionList some;
-      for (const Position& position : std::span(listed).subspan(next, size)) some.push_back(position);
+      for (const Position& position : std::span(listed).subspan(next, size))
+        some.push_back(position);
       const Disagreements found = check_list(*theorem, *problem.space, before, some, Job());
       if (found.count > 0) all.add(found.first, found.count);
       if (size > 0) before = listed[next + size - 1];

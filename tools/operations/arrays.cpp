@@ -11,7 +11,8 @@ constexpr u64 kPositionsInTask = 1U << 14;
 
 // For a box whose positions have no indices.
 template <class T>
-void look_up_grid(const Table& table, std::span<const Stride> grid, std::span<T> out, const Job& job) {
+void look_up_grid(const Table& table, std::span<const Stride> grid, std::span<T> out,
+                  const Job& job) {
   if (grid.size() != heaps_in_box(table.space())) table.layout();  // which refuses it
   const auto cache = std::make_shared<ChunkCache>(table, 0, job);
   parallel_ranges(0, out.size(), kPositionsInTask, [&](u64 first, u64 end) {
@@ -21,7 +22,8 @@ void look_up_grid(const Table& table, std::span<const Stride> grid, std::span<T>
     for (u64 place = first; place < end; ++place) {
       for (u64 axis = grid.size(), rest = place; axis-- > 0; rest /= grid[axis].count)
         position[axis] = grid[axis].first + rest % grid[axis].count * grid[axis].step;
-      out[place] = static_cast<T>(cursor.find(position).value_or(Value{Outcome::NotAPosition}).outcome);
+      out[place] =
+          static_cast<T>(cursor.find(position).value_or(Value{Outcome::NotAPosition}).outcome);
     }
   });
 }

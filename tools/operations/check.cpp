@@ -102,7 +102,9 @@ std::optional<CheckResult> compare(const CheckRequest::Comparison& comparison, N
     if (const auto* table = std::get_if<std::shared_ptr<const Table>>(&other))
       return against_table(**table, values, scope, job);
     if (scope.where() != nullptr || values.value_or(Columns{true}) != Columns{true})
-      throw UsageError("a proof is compared with all the outcomes of a table, so --where and --values do not go with it");
+      throw UsageError(
+          "a proof is compared with all the outcomes of a table, so --where and --values do not go "
+          "with it");
     const auto& proved = *std::get<std::shared_ptr<const proof::Proof>>(other);
     return CheckResult{compare_with_proof(scope.table(), proved, job), false, {"outcome"}};
   }

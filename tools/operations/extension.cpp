@@ -16,7 +16,8 @@ Sequence values_to_extend(const Output& output, const Problem& problem, Columns 
   if (output.path.empty() || !is_one_heap(problem) || problem.game->heap_rules() == nullptr ||
       columns.remoteness || problem.blocks || problem.space->request().sparse) {
     throw UsageError(
-        "--extend needs -o FILE, and the Grundy values or outcomes of one heap of a heap game{}", problem.space->request().sparse ? ", without --sparse" : "");
+        "--extend needs -o FILE, and the Grundy values or outcomes of one heap of a heap game{}",
+        problem.space->request().sparse ? ", without --sparse" : "");
   }
   if (!file_exists(output.path)) return {};
 

@@ -59,7 +59,10 @@ void to_json(Json& out, const TableInfo& info) {
   const Json longest = {{"remoteness", summary.columns.remoteness.largest},
                         {"position", or_null(found.longest)}};
   out["stats"] = {
-      {"outcome", {{"N", count_json(summary.positions - outcomes[1] - outcomes[2])}, {"P", outcomes[1]}, {"D", outcomes[2]}}},
+      {"outcome",
+       {{"N", count_json(summary.positions - outcomes[1] - outcomes[2])},
+        {"P", outcomes[1]},
+        {"D", outcomes[2]}}},
       {"grundy", only_if(summary.stored().grundy, as_pairs(found.values.grundy))},
       {"remoteness", only_if(summary.stored().remoteness, as_pairs(found.values.remoteness))},
       {"p_by_total", as_pairs(found.p_by_total)},

@@ -29,7 +29,8 @@ std::shared_ptr<const Table> along(std::shared_ptr<const Table> table,
   return line ? along(std::move(table), Line(*line), job) : table;
 }
 
-Scope::Scope(std::shared_ptr<const Table> table, ScopeRequest request, const Job& job, std::optional<Order> order)
+Scope::Scope(std::shared_ptr<const Table> table, ScopeRequest request, const Job& job,
+             std::optional<Order> order)
     : table_(along(std::move(table), request.line, job)), request_(std::move(request)), job_(job) {
   const u64 memory = saturating_sub(job.memory, kBaseMemory) / 3 / (request_.with.size() + 1);
   lookups_.push_back(lookup_in(*table_, "at", memory, job));

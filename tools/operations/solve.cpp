@@ -115,7 +115,8 @@ std::optional<Columns> wanted_by(const SolveRequest& request) {
 std::unique_ptr<Engine> engine_for(const SolveRequest& request, const Problem& problem,
                                    const Task& task, const CheckpointPolicy* policy) {
   const std::string& name = request.engine;
-  if (name == kReference && problem.space->size() <= kMaxPositions) return make_reference_engine(problem, task);  // it looks at no shape
+  if (name == kReference && problem.space->size() <= kMaxPositions)
+    return make_reference_engine(problem, task);  // it looks at no shape
   auto begun =
       policy != nullptr ? engine_to_resume(problem, task, {request.output.path}, *policy) : nullptr;
   if (begun && begun->memory() <= task.memory && (name.empty() || name == begun->name()))
@@ -173,7 +174,8 @@ std::vector<std::string> solve_sparse(const SolveRequest& request, const Context
     Listing listing(result.problem, context.job.memory, make_engine);
     result.engine = listing.engine().name();
     if (listing.memory() <= context.job.memory) remark_on_visits(request, listing, context.job);
-    result.summary = write_table(listing, {output.path, output.force}, context.job, &context.checkpoints);
+    result.summary =
+        write_table(listing, {output.path, output.force}, context.job, &context.checkpoints);
     result.resumed_positions = listing.resumed_positions();
     return remarks_on(request, listing);
   };
@@ -198,7 +200,8 @@ void point_to_sparse(const Tabulation& tabulation, const Job& job) {
   }
 }
 
-std::vector<std::string> solve_dense(const SolveRequest& request, const Context& context, SolveResult& result) {
+std::vector<std::string> solve_dense(const SolveRequest& request, const Context& context,
+                                     SolveResult& result) {
   const Problem& problem = result.problem;
   const Output& output = request.output;
   const Destination destination{output.path, output.force || output.extend};
@@ -250,7 +253,8 @@ SolvePlan plan(const SolveRequest& request, const Job& job) {
     // Whatever the engine, its values are then counted, hashed and held against the theory.
     for (Forecast& offer : result.offers) {
       if (!request.space.sparse || offer.engine != kRows)
-        offer.seconds += seconds_on(*result.problem.space, work.columns() == Columns{.outcome = true} ? 0.03 : 1.5);
+        offer.seconds += seconds_on(*result.problem.space,
+                                    work.columns() == Columns{.outcome = true} ? 0.03 : 1.5);
       offer.memory = saturating_add(offer.memory, work.memory() - work.engine().memory());
     }
     result.engine = work.engine().name();
@@ -265,8 +269,9 @@ SolvePlan plan(const SolveRequest& request, const Job& job) {
     describe(listing);
   } else {
     with_columns(*request.game, wanted_by(request), [&](const Columns& columns) {
-      const Tabulation tabulation = tabulation_for(request, result.problem, columns, job,
-                                                   [&](const Task& task) { return make_engine(result.problem, task); });
+      const Tabulation tabulation =
+          tabulation_for(request, result.problem, columns, job,
+                         [&](const Task& task) { return make_engine(result.problem, task); });
       remark_on_subdomains(tabulation, job);
       describe(tabulation);
     });
@@ -282,8 +287,8 @@ SolvePlan plan(const SolveRequest& request, const Job& job) {
 
   constexpr u64 kBestRatio = 1100;  // deflate can do no better
   const u64 disk = request.output.path.empty() ? 0 : result.free_disk.value_or(0);
-  if (result.memory > job.memory ||
-      (disk > 0 && !request.space.sparse && result.problem.space->size() / 8 / kBestRatio > disk / 2)) {
+  if (result.memory > job.memory || (disk > 0 && !request.space.sparse &&
+                                     result.problem.space->size() / 8 / kBestRatio > disk / 2)) {
     result.fits = false;
   } else if (request.output.path.empty() || result.disk <= disk) {
     result.fits = true;

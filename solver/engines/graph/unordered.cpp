@@ -93,7 +93,8 @@ class UnorderedEngine : public Engine {
 
   void find_statuses(const Job& job) {
     parallel_ranges(
-        0, game_.structure().statuses != nullptr ? space_.size() : 0, 1U << 14, [&](Index first, Index end) {
+        0, game_.structure().statuses != nullptr ? space_.size() : 0, 1U << 14,
+        [&](Index first, Index end) {
           job.throw_if_stopped();
           graph_->find_statuses(first, end, [&](Index from, Index to, PositionStatus status) {
             for (Index index = from; index < to && status != PositionStatus::Playing; ++index) {

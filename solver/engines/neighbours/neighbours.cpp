@@ -122,10 +122,10 @@ class NeighboursEngine : public Engine {
         plan_->box.for_each_row(index, count, [&](u64 offset, u64 length, PositionView start) {
           job.throw_if_stopped();
           const size_t axis = start.size() - 1;
-          statuses.cut_row(start, axis, start[axis] + length, cutter, [&](u64 from, u64 to, PositionStatus status) {
-            store_status(status,
-                         place + offset + from - start[axis], to - from);
-          });
+          statuses.cut_row(start, axis, start[axis] + length, cutter,
+                           [&](u64 from, u64 to, PositionStatus status) {
+                             store_status(status, place + offset + from - start[axis], to - from);
+                           });
         });
       });
     });

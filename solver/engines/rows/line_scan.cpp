@@ -11,8 +11,8 @@ constexpr i64 kSpreadOfInbox = 4096;
 LineScan::LineScan(const Plan& planned, i64 longest)
     : plan(planned),
       inboxes(1),
-      is_plain(plan.ends_at_first && !plan.has_statuses() &&
-               plan.unguarded == plan.crossed && plan.ahead.empty()),
+      is_plain(plan.ends_at_first && !plan.has_statuses() && plan.unguarded == plan.crossed &&
+               plan.ahead.empty()),
       crossings(plan.crossed) {
   for (const Strike& strike : plan.strikes) {
     Point delay = strike.delay;
@@ -27,13 +27,15 @@ LineScan::LineScan(const Plan& planned, i64 longest)
     if (inbox == inboxes.end()) inbox = inboxes.insert(inbox, {delay, {along, along}});
     if (strike.is_delayed())
       inbox->along = {std::min(inbox->along.low, along), std::max(inbox->along.high, along)};
-    all_.push_back({.delay = along, .inbox = static_cast<size_t>(inbox - inboxes.begin()), .strike = &strike});
+    all_.push_back(
+        {.delay = along, .inbox = static_cast<size_t>(inbox - inboxes.begin()), .strike = &strike});
   }
 }
 
 LineForm LineScan::along_line(const moves::Form& form) const {
   LineForm cut{form.constant, form.by[plan.axes.line()], form.by[plan.axes.row()]};
-  for (size_t axis = 0; axis < plan.axes.line(); ++axis) cut.constant += form.by[axis] * point_[axis];
+  for (size_t axis = 0; axis < plan.axes.line(); ++axis)
+    cut.constant += form.by[axis] * point_[axis];
   return cut;
 }
 
@@ -179,18 +181,21 @@ void LineScan::strike_progression(const Strike& strike, u64 count) {
   const i64 by = step[last_axis];
   const auto [below, above] = std::minmax({i64{0}, by * static_cast<i64>(count - 1)});
   if (strike.sieve == Strike::kInRow) {
-    barred_.push_back({parent[last_axis] + below, parent[last_axis] + above, std::max<i64>(1, std::abs(by))});
+    barred_.push_back(
+        {parent[last_axis] + below, parent[last_axis] + above, std::max<i64>(1, std::abs(by))});
     return;
   }
   const SieveShape& shape = plan.sieves[strike.sieve];
   const Sieve& sieve = *sieves_[strike.sieve];
-  const bool is_stretch = std::all_of(step, step + last_axis, std::logical_not()) && std::abs(by) <= 1;
+  const bool is_stretch =
+      std::all_of(step, step + last_axis, std::logical_not()) && std::abs(by) <= 1;
   const u64 together = step[shape.lead] == 0 ? count : 1;  // whose keys keep step with them
   for (; count > 0; count -= together) {
     const Point key = shape.key_of(parent.data());
     const i64 first_entry = key[last_axis - shape.scope];
     if (is_stretch) {
-      return sieve.strike(sieve.rows()[shape.layout().place_of(key.data())], first_entry + below, first_entry + above);
+      return sieve.strike(sieve.rows()[shape.layout().place_of(key.data())], first_entry + below,
+                          first_entry + above);
     }
     shape.layout().for_each(key, step + shape.scope, together,
                             [&sieve, by, entry = first_entry - by](Index place) mutable {
@@ -207,18 +212,22 @@ i64 LineScan::pass_barred(i64 z) {
       barred_from_ = z;
       barred_bits_ = {};
       for (const Barred& barred : barred_) {
-        if (const auto bit = static_cast<u64>(barred.first - z); bit < kBits) set_bit(barred_bits_.data(), bit);
+        if (const auto bit = static_cast<u64>(barred.first - z); bit < kBits)
+          set_bit(barred_bits_.data(), bit);
       }
     }
     const auto bit = static_cast<u64>(z - *barred_from_);
-    if (const int run = std::countr_one(barred_bits_[bit / 64] >> bit % 64); run > 0) return z + run;
+    if (const int run = std::countr_one(barred_bits_[bit / 64] >> bit % 64); run > 0)
+      return z + run;
   }
   const auto covering = [&](i64 entry) {
     return std::ranges::find_if(barred_, [&](const Barred& barred) {
-      return barred.first <= entry && entry <= barred.last && (entry - barred.first) % barred.step == 0;
+      return barred.first <= entry && entry <= barred.last &&
+             (entry - barred.first) % barred.step == 0;
     });
   };
-  if (!plan.ends_at_first) std::erase_if(barred_, [&](const Barred& barred) { return barred.last < z; });
+  if (!plan.ends_at_first)
+    std::erase_if(barred_, [&](const Barred& barred) { return barred.last < z; });
   const auto own = covering(z);
   if (own == barred_.end()) return z;
   i64 end = own->last + 1;
@@ -263,7 +272,8 @@ i64 LineScan::judge(i64 t, i64 z, bool is_first) {
     plan.axes.to_position(option.data(), position_);
     return !plan.has_statuses() || plan.statuses->includes(position_);
   };
-  if (plan.play == Play::Misere && may_end && !has_option(plan.options, t, z, is_valid)) return z + 1;
+  if (plan.play == Play::Misere && may_end && !has_option(plan.options, t, z, is_valid))
+    return z + 1;
   if (has_option(plan.looked_up, t, z, is_p)) return z + 1;
   return has_option(plan.ahead, t, z, is_valid) ? throw LeadsAhead() : z;
 }

@@ -99,7 +99,8 @@ class LineScan {
 
   // Finds the P-positions of the rows from point[line] to `last_row`, and strikes out their
   // parents. The inboxes must have been filled.
-  std::span<const Found> run(const moves::Assignment& point, i64 last_row, std::span<Sieve* const> sieves);
+  std::span<const Found> run(const moves::Assignment& point, i64 last_row,
+                             std::span<Sieve* const> sieves);
 
   const Plan& plan;
   std::vector<Inbox> inboxes;

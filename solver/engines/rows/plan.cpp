@@ -44,7 +44,8 @@ void require_small(const System& forms, const Position& max) {
   for (const Form& form : forms) {
     u64 most = static_cast<u64>(std::abs(form.constant));
     for (size_t axis = 0; axis < max.size(); ++axis)
-      most = saturating_add(most, saturating_mul(static_cast<u64>(std::abs(form.by[axis])), max[axis]));
+      most = saturating_add(most,
+                            saturating_mul(static_cast<u64>(std::abs(form.by[axis])), max[axis]));
     if (most >> 61 != 0) throw moves::TooLarge();
   }
 }
@@ -90,7 +91,8 @@ Plan::Plan(const RowGame& played, Axes chosen)
         throw Obstacle{"may leave the box", cases.size() - 1};
     }
     if (play == Play::Misere)
-      options.push_back(moves::loops_over({own.conditions + moves::at(region, own.results), own.results}));
+      options.push_back(
+          moves::loops_over({own.conditions + moves::at(region, own.results), own.results}));
   }
   std::vector<moves::Takes> takes(axes.size(), moves::Takes::Nothing);
   takes.back() = moves::Takes::Some;
@@ -107,7 +109,8 @@ Plan::Plan(const RowGame& played, Axes chosen)
   }
   Strikes found(axes, region);
   for (const auto& [number, piece] : pieces) {
-    if (!found.add(piece)) throw Obstacle{"is no vector, and its parents fill no whole rays", number};
+    if (!found.add(piece))
+      throw Obstacle{"is no vector, and its parents fill no whole rays", number};
   }
   take(std::move(found));
 }
@@ -196,7 +199,9 @@ void Plan::take(Strikes found) {
   std::ranges::stable_sort(order, {}, [&](size_t i) {
     return std::pair(found.rays[i].heir.has_value(), !found.rays[i].guard.empty());
   });
-  const auto renumber = [&](size_t& sieve) { sieve = static_cast<size_t>(std::ranges::find(order, sieve) - order.begin()); };
+  const auto renumber = [&](size_t& sieve) {
+    sieve = static_cast<size_t>(std::ranges::find(order, sieve) - order.begin());
+  };
   for (const size_t i : order) {
     Ray& ray = found.rays[i];
     require_small(ray.guard, axes.max);

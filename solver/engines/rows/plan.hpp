@@ -22,7 +22,9 @@ struct Plan {
 
   bool has_statuses() const { return statuses != nullptr; }
 
-  bool has_at_most_one_in_row() const { return ends_at_first && !(has_statuses() && statuses->lost); }
+  bool has_at_most_one_in_row() const {
+    return ends_at_first && !(has_statuses() && statuses->lost);
+  }
 
   // Of one core, roughly.
   double seconds() const;

@@ -25,8 +25,8 @@ Planes::Planes(std::shared_ptr<Plan> plan, u64 memory)
   rows_in_tile_ = std::min(rows_in_tile_, plan_->rows_in_plane);
   for (const Strike& strike : plan_->strikes) {
     const auto along = static_cast<u64>(std::max<i64>(0, strike.delay[axes_.cut()]));
-    reach_ = std::max(reach_, static_cast<u64>(strike.delay[0]) * grid_.tiles +
-                                  divide_up(along, grid_.width));
+    reach_ = std::max(
+        reach_, static_cast<u64>(strike.delay[0]) * grid_.tiles + divide_up(along, grid_.width));
   }
   if (!plan_->looked_up.empty()) reach_ = size_;
   const u64 rows = std::max<u64>(1, plan_->rows_in_plane);
@@ -38,7 +38,8 @@ Planes::Planes(std::shared_ptr<Plan> plan, u64 memory)
 
 // Two steps are alive at once, and as many more as the delays reach into.
 u64 Planes::memory_of_steps(u64 planes) const {
-  const u64 of_rows = sizeof(u64) * (plan_->sorted ? 2 : 1) * (plan_->has_at_most_one_in_row() ? 1 : 4);
+  const u64 of_rows =
+      sizeof(u64) * (plan_->sorted ? 2 : 1) * (plan_->has_at_most_one_in_row() ? 1 : 4);
   const u64 of_lines = 8 * (axes_.first_layer + 1);
   const auto of_tiles = [&](u64 tiles) {
     const u64 rows = std::min(saturating_mul(tiles, rows_in_tile_),
@@ -54,9 +55,9 @@ u64 Planes::memory_of_steps(u64 planes) const {
 u64 Planes::memory_with(u64 planes) const {
   u64 bytes = memory_of_steps(planes);
   for (const SieveShape& shape : plan_->sieves) {
-    bytes = saturating_add(bytes + shape.layout().memory(),
-                           saturating_mul(Sieve::memory(shape, plan_->has_long_rows),
-                                          shape.scope > 0 ? planes : 1));
+    bytes = saturating_add(
+        bytes + shape.layout().memory(),
+        saturating_mul(Sieve::memory(shape, plan_->has_long_rows), shape.scope > 0 ? planes : 1));
   }
   return bytes;
 }
@@ -80,7 +81,7 @@ Listed Planes::advance(const Job& job) {
   Step& step = *steps_.emplace_back(std::make_shared<Step>(Step{next_}));
   words_in_step_ = 0;
   planes_at_once_ > 1 && next_ % grid_.tiles == 0 ? solve_planes(step, job)
-                                                   : solve_tiles(step, job);
+                                                  : solve_tiles(step, job);
   next_ += step.tiles.size();
   if (plan_->sorted) {
     step.ascending.resize(step.tiles.size());
@@ -243,17 +244,20 @@ bool Planes::is_p(const Point& position, const Worker& worker) const {
   const u64 number = static_cast<u64>(position[0]) * grid_.tiles + tile;
   if (number == worker.number && std::equal(&position[0], &position[line], worker.point.begin())) {
     const FoundList& own = worker.line.inboxes[0].found;
-    return std::ranges::binary_search(std::span(own.all).first(own.size), Found{position[line], position[line + 1]});
+    return std::ranges::binary_search(std::span(own.all).first(own.size),
+                                      Found{position[line], position[line + 1]});
   }
   u64 word = 0;
   for (size_t axis = axes_.first_layer; axis < axes_.size(); ++axis)
-    word |= static_cast<u64>(position[axis] - (axis == line ? grid_.start_of_line(tile) : 0)) << grid_.shifts[axis];
-  return std::ranges::binary_search((number == worker.number ? worker.tile : tile_at(number)).line(grid_, position.data()), word);
+    word |= static_cast<u64>(position[axis] - (axis == line ? grid_.start_of_line(tile) : 0))
+            << grid_.shifts[axis];
+  return std::ranges::binary_search(
+      (number == worker.number ? worker.tile : tile_at(number)).line(grid_, position.data()), word);
 }
 
 Tile& Planes::tile_at(u64 number) const {
-  Step& step =
-      *std::ranges::upper_bound(steps_, number, {}, [](const auto& each) { return each->first; })[-1];
+  Step& step = *std::ranges::upper_bound(steps_, number, {},
+                                         [](const auto& each) { return each->first; })[-1];
   return step.tiles[number - step.first];
 }
 
@@ -268,7 +272,7 @@ Listed Planes::listed_in(std::shared_ptr<const Step> step) const {
     for (u64 done = 0; done < count; ++i) {
       const u64 taken = std::min(count, before[i + 1] - first) - done;
       tiles[i].read(grid_, (step->first + i) % grid_.tiles, first + done - before[i], taken, out,
-                     at + done);
+                    at + done);
       done += taken;
     }
   };
@@ -285,8 +289,7 @@ void Planes::checkpoint(Archive& archive) {
   const u64 kept = std::min(reach_, next_);
   if (archive.loading())
     steps_ = {std::make_shared<Step>(Step{next_ - kept, std::vector<Tile>(kept)})};
-  for (u64 number = next_ - kept; number < next_; ++number)
-    tile_at(number).checkpoint(archive);
+  for (u64 number = next_ - kept; number < next_; ++number) tile_at(number).checkpoint(archive);
 }
 
 }  // namespace retronim::rows

@@ -9,8 +9,8 @@
 
 #include <deque>
 
-#include "solver/engines/rows/tile.hpp"
 #include "solver/engines/rows/line_scan.hpp"
+#include "solver/engines/rows/tile.hpp"
 #include "solver/support/parallel.hpp"
 
 namespace retronim::rows {

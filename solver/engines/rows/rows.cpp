@@ -52,7 +52,8 @@ class RowEngine final : public Engine, public Lister {
   Solved advance(const Job& job) override {
     const Index first = saturating_sub(handed_over_, overlap_);
     if (handed_over_ == decided_) take_step(first, job);
-    handed_over_ = std::min(decided_, handed_over_ + (u64{1} << (31 - blank_.width() / 2)) / 2 * thread_count());
+    handed_over_ = std::min(
+        decided_, handed_over_ + (u64{1} << (31 - blank_.width() / 2)) / 2 * thread_count());
     return {handed_over_, [this, indices = indices_](Column, Index from, u64 count, Values& out) {
               blank_.read(from, count, out);
               for (auto index = std::ranges::lower_bound(*indices, from);
@@ -108,8 +109,7 @@ RowGame row_game_of(const Game& game, const Position& max, Play play) {
   RowGame played{*std::move(cases), max, {}, game.structure().statuses, play};
   if (const moves::StatusRules* statuses = played.statuses) {
     played.hull = statuses->hull();
-    if (statuses->is_just_hull())
-      played.statuses = nullptr;
+    if (statuses->is_just_hull()) played.statuses = nullptr;
   }
   return played;
 }
@@ -208,7 +208,9 @@ Offers offer_rows(const Problem& problem, const Shape& shape, const Task& task) 
     return std::make_unique<RowEngine>(problem, whole.plan, task);
   };
   if (!planned.plan) return Offer{1 + 1000 * patience, make};
-  const double gaps = problem.game->structure().statuses != nullptr ? 0.03 + 100 / (1 + static_cast<double>(space.shape().back())) : 0.003;
+  const double gaps = problem.game->structure().statuses != nullptr
+                          ? 0.03 + 100 / (1 + static_cast<double>(space.shape().back()))
+                          : 0.003;
   return Offer{2e-4 + planned.plan->seconds() + (is_sparse ? 0 : seconds_on(space, gaps)), make};
 }
 

@@ -94,7 +94,8 @@ class Crossed {
     const bool is_whole = kSearch == Search::Aligned && from == 0;  // then all below a start is set
     narrow(from, to);
     if (from >= to) return kNone;
-    const i64 free = kSearch == Search::Long ? search_by_words(from, to) : search_by_vectors(from, to, is_whole);
+    const i64 free =
+        kSearch == Search::Long ? search_by_words(from, to) : search_by_vectors(from, to, is_whole);
     if (HWY_UNLIKELY(free >= to)) return kNone;
     return free;
   }
@@ -107,7 +108,8 @@ class Crossed {
     for (; 64 * (word + kLanes) < to; word += kLanes) {
       if (!hn::AllTrue(kTag, hn::Eq(seen_at(word), hn::Set(kTag, kAllBits)))) return false;
     }
-    return hn::AllTrue(kTag, hn::Eq(hn::AndNot(seen_at(word), bits_below(to - 64 * word)), hn::Zero(kTag)));
+    return hn::AllTrue(
+        kTag, hn::Eq(hn::AndNot(seen_at(word), bits_below(to - 64 * word)), hn::Zero(kTag)));
   }
 
   // For the entry that the last search gave.
@@ -132,8 +134,15 @@ class Crossed {
     RETRONIM_UNROLL for (Met& met : all_) {
       const auto [row, shift] = crossing->at(t);
       const bool stays = row == met.row;
-      met = {crossing->sieve, crossing->sieve->words(), row, shift, 1 - crossing->back, crossing->slope,
-             crossing->takes_own, stays ? met.low : 0, stays ? met.high : 0};
+      met = {crossing->sieve,
+             crossing->sieve->words(),
+             row,
+             shift,
+             1 - crossing->back,
+             crossing->slope,
+             crossing->takes_own,
+             stays ? met.low : 0,
+             stays ? met.high : 0};
       ++crossing;
     }
   }
@@ -153,7 +162,8 @@ class Crossed {
       const u64* words = met.at(word + (by >> 6));
       Vector bits = hn::LoadU(kTag, words);
       if (const auto shift = static_cast<int>(by & 63); shift != 0)
-        bits = hn::Or(hn::ShiftRightSame(bits, shift), hn::ShiftLeftSame(hn::LoadU(kTag, words + 1), 64 - shift));
+        bits = hn::Or(hn::ShiftRightSame(bits, shift),
+                      hn::ShiftLeftSame(hn::LoadU(kTag, words + 1), 64 - shift));
       seen = hn::Or(seen, bits);
     }
     return seen;
@@ -180,7 +190,8 @@ class Crossed {
   HWY_INLINE i64 search_by_words(i64 from, i64 to) {
     while (true) {
       RETRONIM_UNROLL for (const Met& met : all_) {
-        if (HWY_UNLIKELY(static_cast<u64>(from + met.shift - met.low) < static_cast<u64>(met.high - met.low)))
+        if (HWY_UNLIKELY(static_cast<u64>(from + met.shift - met.low) <
+                         static_cast<u64>(met.high - met.low)))
           from = met.high - met.shift;
       }
       if (from >= to) return to;
@@ -229,7 +240,8 @@ HWY_NOINLINE void scan_plainly(LineScan& line) {
     echoes[i++] = {&line.inboxes[echo.inbox].found.all[echo.next], echo.delay, echo.entry.constant};
   const bool has_echoes = !line.echoes.empty();
   const bool has_delayed = !line.delayed.empty();
-  const bool is_judged = has_delayed || line.plan.play == Play::Misere || !line.plan.looked_up.empty();
+  const bool is_judged =
+      has_delayed || line.plan.play == Play::Misere || !line.plan.looked_up.empty();
   const std::span<const LineScan::Active> at_once = line.at_once;
   FoundList& list = line.inboxes[0].found;
   Found* found = &list.all[list.size];
@@ -247,7 +259,8 @@ HWY_NOINLINE void scan_plainly(LineScan& line) {
   const bool may_skip = kSearch == Search::Aligned && !has_delayed && !has_echoes && bounds.empty();
   for (i64 t = line.first, last = line.last;; sieves.go_on_to(++t)) {
     // Rows without a P-position come in runs.
-    while (may_skip && was_empty && t < last && sieves.is_full(least, std::min(most, ceiling.at(t) + 1)))
+    while (may_skip && was_empty && t < last &&
+           sieves.is_full(least, std::min(most, ceiling.at(t) + 1)))
       sieves.go_on_to(++t);
     if (has_delayed) line.enter(t);
     std::array<i64, LineScan::kMostEchoes> barred = {-1, -1};
@@ -276,7 +289,8 @@ HWY_NOINLINE void scan_plainly(LineScan& line) {
       }
     }
     was_empty = z == kNone;
-    if (t == last || (may_skip && was_empty && shared != nullptr && shared->start >= shared->end)) break;
+    if (t == last || (may_skip && was_empty && shared != nullptr && shared->start >= shared->end))
+      break;
   }
   list.size = static_cast<size_t>(found - list.all.data());
 }

@@ -130,7 +130,8 @@ void Sieve::strike(SieveRow& row, i64 first, i64 last) const {
     return;
   }
   for (i64 entry = std::max(first, row.start); entry <= last; entry = (entry | 63) + 1)
-    words_[row.origin + (entry >> 6)] |= low_bits(static_cast<u64>(last + 1 - entry)) << (entry & 63);
+    words_[row.origin + (entry >> 6)] |= low_bits(static_cast<u64>(last + 1 - entry))
+                                         << (entry & 63);
   if (first <= row.start && row.start <= last) row.start = next_free(row, last);
 }
 

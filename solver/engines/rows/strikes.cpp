@@ -111,8 +111,10 @@ bool Strikes::add(const Case& whole, const Ray& home) {
       return all.size() <= kMostStrikes;
   }
   if (home.heir) return false;
-  if (Case upright = move; range.size() > kFewDistances && unskew(upright, move.unknowns()) == move.unknowns().size()) {
-    looked_up.push_back(moves::loops_over({move.conditions + moves::at(region_, move.results), move.results}));
+  if (Case upright = move;
+      range.size() > kFewDistances && unskew(upright, move.unknowns()) == move.unknowns().size()) {
+    looked_up.push_back(
+        moves::loops_over({move.conditions + moves::at(region_, move.results), move.results}));
     is_monotone &= least[axes_.cut()] >= 0;
     return true;
   }
@@ -128,17 +130,19 @@ bool Strikes::add(const Case& whole, const Ray& home) {
 }
 
 // A strike in the row itself needs no loops, and is worth a delay.
-bool Strikes::add_along(const Case& move, const Ray& home, const Form& direction, const Point& least) {
+bool Strikes::add_along(const Case& move, const Ray& home, const Form& direction,
+                        const Point& least) {
   const auto is_in_row = [](const std::optional<Attempt>& tried) {
-    return tried && std::ranges::none_of(
-                        tried->strikes, [](const Strike& one) { return one.parents.has_value(); });
+    return tried && std::ranges::none_of(tried->strikes,
+                                         [](const Strike& one) { return one.parents.has_value(); });
   };
   const size_t lead = Ray{direction}.lead();
   bool may_be_at_once = true;
   for (size_t axis = 0; axis < axes_.line(); ++axis)
     may_be_at_once &= least[axis] == 0 || (axis >= lead && axis < axes_.first_layer);
   std::optional<Attempt> best = may_be_at_once ? attempt(move, home, direction, {}) : std::nullopt;
-  if (best && home.heir && (!best->ray->guard.empty() || direction.by[axes_.row()] != 0)) return false;
+  if (best && home.heir && (!best->ray->guard.empty() || direction.by[axes_.row()] != 0))
+    return false;
   if (best && !is_in_row(best) && add_to_faces(*best)) return true;
   if (!is_in_row(best) && !home.heir) {
     std::optional<Attempt> delayed = attempt(move, home, direction, least);
@@ -150,7 +154,8 @@ bool Strikes::add_along(const Case& move, const Ray& home, const Form& direction
 
 // The conditions that change along the ray must hold at each row from the strike on. One on the
 // parent alone may instead guard the sieve.
-std::optional<Strikes::Attempt> Strikes::attempt(const Case& move, Ray ray, const Form& direction, const Point& delay) const {
+std::optional<Strikes::Attempt> Strikes::attempt(const Case& move, Ray ray, const Form& direction,
+                                                 const Point& delay) const {
   Attempt tried{{{}, move.results}, delay};
   ray.step = direction;
   std::fill(ray.step.by.begin() + kFirstUnknown, ray.step.by.end(), 0);
@@ -200,14 +205,16 @@ bool Strikes::add_to_faces(const Attempt& attempt) {
   if (axes_.has_layers() || !ray.guard.empty() || ray.step.by[lead] != 1 ||
       ray.step.by[axes_.row()] != 0)
     return false;
-  const auto [rays_before, strikes_before, was_monotone] = std::tuple(rays.size(), all.size(), is_monotone);
+  const auto [rays_before, strikes_before, was_monotone] =
+      std::tuple(rays.size(), all.size(), is_monotone);
   const size_t heir = sieve_along(ray);
   const System rows = shadow_of(ray.region, axes_.row());
   const System lines = rows + lines_through(ray.region, ray.step, axes_.row());
   const bool is_done = std::ranges::all_of(rows, [&](const Form& bound) {
     const i64 room = moves::growth(bound, ray.step);
     const Case on_face{attempt.move.conditions + equation(bound), attempt.move.results};
-    return room <= 0 || (room == 1 && add_to_face(on_face, {.region = lines + equation(bound), .heir = heir}));
+    return room <= 0 ||
+           (room == 1 && add_to_face(on_face, {.region = lines + equation(bound), .heir = heir}));
   });
   if (!is_done) {
     rays.resize(rays_before);
@@ -219,7 +226,8 @@ bool Strikes::add_to_faces(const Attempt& attempt) {
   // The line through the P-position itself has begun already.
   Case own = attempt.move;
   for (size_t axis = 0; axis < axes_.row(); ++axis)
-    own.conditions = own.conditions + equation(beyond(own, {}, axis) - beyond(own, {}, lead) * ray.step.by[axis]);
+    own.conditions = own.conditions +
+                     equation(beyond(own, {}, axis) - beyond(own, {}, lead) * ray.step.by[axis]);
   take({own, {}, ray, strikes_of(own, {}, ray)});
   return true;
 }
@@ -231,7 +239,8 @@ bool Strikes::add_to_face(Case move, const Ray& face) {
     const Form ahead = beyond(move, {}, axis);
     const Case later{move.conditions + System{ahead - Form::number(1)}, move.results};
     if (moves::is_possible(anywhere, move.conditions + System{negation(ahead)})) return false;
-    if (moves::is_possible(anywhere, later.conditions) && (axis == axes_.line() || !add(later, face)))
+    if (moves::is_possible(anywhere, later.conditions) &&
+        (axis == axes_.line() || !add(later, face)))
       return false;
     move.conditions = move.conditions + equation(ahead);
   }
@@ -303,9 +312,11 @@ void Strikes::take(Attempt attempt) {
   const size_t cut = axes_.cut();
   is_monotone &= delay[cut] >= 0;
   if (ray && ray->lead() == 0) {
-    const Form aside = beyond(move, delay, cut) * ray->step.by[0] - beyond(move, delay, 0) * ray->step.by[cut];
-    is_monotone &= ray->step.by[cut] >= 0 &&
-                   fixed_value(move.conditions + ray->region + moves::at(region_, move.results), aside) == 0;
+    const Form aside =
+        beyond(move, delay, cut) * ray->step.by[0] - beyond(move, delay, 0) * ray->step.by[cut];
+    is_monotone &=
+        ray->step.by[cut] >= 0 &&
+        fixed_value(move.conditions + ray->region + moves::at(region_, move.results), aside) == 0;
   }
   for (Strike& strike : strikes) {
     if (ray) strike.sieve = sieve_along(*ray);

@@ -5,9 +5,9 @@
 // from the moment that the ray begins. A row of the box then meets a row of each sieve.
 //
 // In Chomp the parents of (x,x,c) by a bite in the first row are all (a,b,c) with a > x and b >= x.
-// They fill the rays along a, one for each b. Those begin on the face a = b of the region, where the
-// parents are again one ray, along (1,1,0). So the P-position sets one bit in a sieve of that face,
-// and each line that begins there *inherits* it.
+// They fill the rays along a, one for each b. Those begin on the face a = b of the region, where
+// the parents are again one ray, along (1,1,0). So the P-position sets one bit in a sieve of that
+// face, and each line that begins there *inherits* it.
 //
 // A strike is made as soon as its P-position is found, if no row that is still to come could be
 // misled by it. Otherwise it has a *delay*: "a - k for k >= 2" is struck two rows later. Parents
@@ -42,8 +42,8 @@ struct Strike {
   Point delay{};
   moves::System guards;  // elsewhere there is no parent
 
-  // Loops over a parent on each ray. Without them there is one parent, in this very row, and that is
-  // its last entry.
+  // Loops over a parent on each ray. Without them there is one parent, in this very row, and that
+  // is its last entry.
   moves::Form entry;
   std::optional<moves::Loops> parents;
 
@@ -89,7 +89,8 @@ class Strikes {
 
   // `home` has the region of the parents, and the heir.
   bool add(const moves::Case& whole, const Ray& home);
-  bool add_along(const moves::Case& move, const Ray& home, const moves::Form& direction, const Point& least);
+  bool add_along(const moves::Case& move, const Ray& home, const moves::Form& direction,
+                 const Point& least);
   std::optional<Attempt> attempt(const moves::Case& move, Ray ray, const moves::Form& direction,
                                  const Point& delay) const;
   bool holds_from_then_on(const moves::System& facts, const moves::Case& move, const Point& delay,

@@ -11,7 +11,7 @@ namespace retronim::rows {
 Grid::Grid(const Axes& planned) : axes(planned), planes(axes.max[0] + 1) {
   const u64 extent = axes.max[axes.cut()] + 1;
   const bool cuts_lines = axes.cut() == axes.line();
-  width = !cuts_lines ? divide_up(extent, 256)
+  width = !cuts_lines  ? divide_up(extent, 256)
           : planes > 1 ? std::clamp<u64>(extent / 16, 256, 640)
                        : u64{1} << 14;
   tiles = divide_up(extent, width);
@@ -39,7 +39,9 @@ void Tile::begin_line(const Grid& grid, const i64* point) {
 
 std::span<const u64> Tile::line(const Grid& grid, const i64* point) const {
   const std::span head(point, grid.axes.first_layer);
-  const auto head_of = [&](u64 i) { return std::span(heads).subspan(i * head.size(), head.size()); };
+  const auto head_of = [&](u64 i) {
+    return std::span(heads).subspan(i * head.size(), head.size());
+  };
   const u64 found = last_passing(starts.size(), [&](u64 i) {
     return !std::ranges::lexicographical_compare(head, head_of(i));
   });
@@ -48,14 +50,15 @@ std::span<const u64> Tile::line(const Grid& grid, const i64* point) const {
 }
 
 void Tile::read(const Grid& grid, u64 number, u64 first, u64 count, PositionList& out,
-                 u64 at) const {
+                u64 at) const {
   const Axes& axes = grid.axes;
   for (size_t axis = 0; axis < axes.size(); ++axis) {
     if (axes.heap[axis] >= out.heaps()) continue;
     u64* to = out.column(axes.heap[axis]).data() + at;
     if (axis >= axes.first_layer) {
       const auto least = static_cast<u64>(axis == axes.line() ? grid.start_of_line(number) : 0);
-      extract_field(std::span(words).subspan(first, count), grid.shifts[axis], grid.masks[axis], least, to);
+      extract_field(std::span(words).subspan(first, count), grid.shifts[axis], grid.masks[axis],
+                    least, to);
       continue;
     }
     auto line = static_cast<size_t>(std::ranges::upper_bound(starts, first) - starts.begin()) - 1;

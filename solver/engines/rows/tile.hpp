@@ -57,7 +57,9 @@ struct Tile {
   std::vector<u64> words;
 
  private:
-  u64 end_of(size_t line) const { return line + 1 < starts.size() ? starts[line + 1] : words.size(); }
+  u64 end_of(size_t line) const {
+    return line + 1 < starts.size() ? starts[line + 1] : words.size();
+  }
 };
 
 }  // namespace retronim::rows

@@ -111,9 +111,9 @@ class RuleGraph : public Graph {
     box_->for_each_row(first, end - first, [&](u64 offset, u64 length, PositionView start) {
       const size_t axis = start.size() - 1;
       const Index row = first + offset - start[axis];
-      statuses.cut_row(start, axis, start[axis] + length, cutter, [&](u64 from, u64 to, PositionStatus status) {
-        visit(row + from, row + to, status);
-      });
+      statuses.cut_row(
+          start, axis, start[axis] + length, cutter,
+          [&](u64 from, u64 to, PositionStatus status) { visit(row + from, row + to, status); });
     });
   }
 

@@ -108,7 +108,8 @@ Command check_command() {
            {"remoteness", "FORMULA", "gives the remoteness, or nil for a draw"},
            {"holds", "FORMULA", "is true everywhere; it may use outcome, grundy and remoteness"},
            {"against", "OTHER",
-            "compare with another table, a proof, a b-file or a CSV, on the positions that both have"},
+            "compare with another table, a proof, a b-file or a CSV, on the positions that both "
+            "have"},
            {"values", "V[,V..]",
             "with --against, compare only these (default: all of a CSV, or all that both tables "
             "store)"},

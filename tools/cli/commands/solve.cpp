@@ -80,7 +80,8 @@ std::string plan_text(const SolvePlan& plan, u64 limit) {
                                  ? ", which is enough only if the table compresses that far"
                                  : "");
   return plan.problem.description() + "\n" +
-         fact("positions", format_count(exact_size(*plan.problem.space))) + fact("engine", plan.engine) +
+         fact("positions", format_count(exact_size(*plan.problem.space))) +
+         fact("engine", plan.engine) +
          (plan.ranks ? fact("ranks", fmt::format("{}, each with this memory", *plan.ranks)) : "") +
          fact("memory",
               fmt::format("{}{} {} the limit of {}", memory,
@@ -147,7 +148,7 @@ Command solve_command() {
                    "kayles --total 30 --misere -o kayles.h5",
                    "poker --heaps 3 --total 20 --sorted -o poker.h5",
                    "wythoff --max 1e7 --sparse -o wythoff.h5",
-"wythoff --max 2^20 --values outcome --dry-run"},
+                   "wythoff --max 2^20 --values outcome --dry-run"},
       .run = run_solve};
 }
 

@@ -9,7 +9,8 @@
 
 namespace retronim {
 
-Slice::Slice(const Table& table, const View& view, size_t most_axes) : table_(table), sorted_(table.space().request().sorted) {
+Slice::Slice(const Table& table, const View& view, size_t most_axes)
+    : table_(table), sorted_(table.space().request().sorted) {
   const std::vector<std::string> names = table.space().coordinates();
   const Position max = bounds_of(table.space());
   const bool own_names =
@@ -37,7 +38,8 @@ Slice::Slice(const Table& table, const View& view, size_t most_axes) : table_(ta
 
 Job Slice::beside(u64 held, const Job& job) const {
   // As in scan_table().
-  const u64 one_reader = 40 * (table_.sparse() != nullptr ? PList::kChunk : table_.layout().capacity());
+  const u64 one_reader =
+      40 * (table_.sparse() != nullptr ? PList::kChunk : table_.layout().capacity());
   const u64 least = with_program(saturating_add(held, one_reader));
   job.reserve(least, "the picture");
   Job rest = job;
@@ -47,7 +49,8 @@ Job Slice::beside(u64 held, const Job& job) const {
 
 bool Slice::is_too_large() const {
   return table_.sparse() != nullptr &&
-         saturating_mul(axes_[0].range.size(), axes_.size() > 1 ? axes_[1].range.size() : 1) > u64{1} << 24;
+         saturating_mul(axes_[0].range.size(), axes_.size() > 1 ? axes_[1].range.size() : 1) >
+             u64{1} << 24;
 }
 
 Position Slice::corner(u64 Interval::*end) const {
@@ -64,8 +67,7 @@ bool Slice::has_position(u64 x, u64 y) const {
   if (free_.size() > 1) first[free_[1]] = y;
   if (free_.size() < 3) return statuses->includes(first);
   bool found = false;
-  statuses->valid->along(
-      first, free_[2], axes_[2].range.high + 1, [&](u64, u64) { found = true; });
+  statuses->valid->along(first, free_[2], axes_[2].range.high + 1, [&](u64, u64) { found = true; });
   return found;
 }
 
@@ -129,7 +131,8 @@ void Slice::offer(PositionView position, Position& entries, PositionSink visit) 
   }
   do {
     if (std::ranges::equal(entries, axes_, within, {}, &Axis::range)) visit(entries);
-  } while (sorted_ && entries.size() == axes_.size() && std::ranges::next_permutation(entries).found);
+  } while (sorted_ && entries.size() == axes_.size() &&
+           std::ranges::next_permutation(entries).found);
 }
 
 // The outcomes of the slice alone are laid out, so the rest of the box costs nothing.
@@ -142,11 +145,14 @@ void Slice::visit_sparse(const Job& job, FunctionRef<void(const SliceRun&)> visi
   parallel_ranges(0, values.size(), 1U << 16, [&](u64 from, u64 to) {
     job.throw_if_stopped();
     for (u64 i = from; i < to; ++i) {
-      outcomes[i] = has_position(x.low + i / y.size(), y.low + i % y.size()) ? Outcome::N : Outcome::NotAPosition;
+      outcomes[i] = has_position(x.low + i / y.size(), y.low + i % y.size())
+                        ? Outcome::N
+                        : Outcome::NotAPosition;
     }
   });
   for_each_position(true, rest, [&](PositionView entries) {
-    outcomes[(entries[0] - x.low) * y.size() + (entries.size() > 1 ? entries[1] - y.low : 0)] = Outcome::P;
+    outcomes[(entries[0] - x.low) * y.size() + (entries.size() > 1 ? entries[1] - y.low : 0)] =
+        Outcome::P;
   });
   if (axes_.size() == 1) return visit({x.low, 0, x.size(), values, 0});
   parallel_for(x.size(), [&](u64 i) { visit({x.low + i, y.low, y.size(), values, i * y.size()}); });

@@ -39,7 +39,8 @@ u64 draw_coarsely(Figure& figure, const Slice& slice, const View& view, const Jo
   std::vector<CoarseCell> cells(x.cells() * y.cells());
   Dots dots(figure);
   slice.for_each_position(true, rest, [&](PositionView entries) {
-    CoarseCell& cell = cells[(is_line ? 0 : y.cell_of(entries[1])) * x.cells() + x.cell_of(entries[0])];
+    CoarseCell& cell =
+        cells[(is_line ? 0 : y.cell_of(entries[1])) * x.cells() + x.cell_of(entries[0])];
     cell.marked.fetch_add(1, std::memory_order_relaxed);
     if (axes.size() == 2) dots.add(entries[0], entries[1]);
     if (axes.size() == 3) cell.thirds.fetch_add(entries[2], std::memory_order_relaxed);
@@ -48,14 +49,18 @@ u64 draw_coarsely(Figure& figure, const Slice& slice, const View& view, const Jo
     job.throw_if_stopped();
     for (u64 column = 0; column < x.cells(); ++column) {
       CoarseCell& cell = cells[row * x.cells() + column];
-      cell.positions = std::max(static_cast<double>(cell.marked), positions_in(slice, x, column, y, row));
+      cell.positions =
+          std::max(static_cast<double>(cell.marked), positions_in(slice, x, column, y, row));
     }
   });
-  const auto share = [&](u64 cell) { return static_cast<double>(cells[cell].marked) / cells[cell].positions; };
+  const auto share = [&](u64 cell) {
+    return static_cast<double>(cells[cell].marked) / cells[cell].positions;
+  };
   if (is_line) {
     for (u64 cell = 0; cell < cells.size(); ++cell) {
       if (cells[cell].marked > 0)
-        figure.points.push_back({static_cast<double>(x.start(cell) + x.length / 2), 100 * share(cell)});
+        figure.points.push_back(
+            {static_cast<double>(x.start(cell) + x.length / 2), 100 * share(cell)});
     }
     return x.length;
   }
@@ -68,18 +73,25 @@ u64 draw_coarsely(Figure& figure, const Slice& slice, const View& view, const Jo
   } else if (axes.size() == 2) {
     figure.shade({palette.density, "local share of " + figure.marked + "s", view.logarithmic, false,
                   view.logarithmic ? HUGE_VAL : 0},
-                 [&](u64 cell) { return cells[cell].marked > 0 ? std::optional(share(cell)) : std::nullopt; });
-  } else {
-    figure.shade({palette.values, "local mean of the " + axes[2].label + " of the " + figure.marked + "s", view.logarithmic},
-                 [&](u64 cell) -> std::optional<double> {
-                   if (cells[cell].marked == 0) return std::nullopt;
-                   return static_cast<double>(cells[cell].thirds) / static_cast<double>(cells[cell].marked);
+                 [&](u64 cell) {
+                   return cells[cell].marked > 0 ? std::optional(share(cell)) : std::nullopt;
                  });
+  } else {
+    figure.shade(
+        {palette.values, "local mean of the " + axes[2].label + " of the " + figure.marked + "s",
+         view.logarithmic},
+        [&](u64 cell) -> std::optional<double> {
+          if (cells[cell].marked == 0) return std::nullopt;
+          return static_cast<double>(cells[cell].thirds) / static_cast<double>(cells[cell].marked);
+        });
   }
   const bool is_solid = axes.size() == 3;
-  figure.tint(is_solid ? palette.absent : kWhite, is_solid ? "no " + figure.marked : "only " + figure.unmarked + "s",
-              [&](u64 cell) { return cells[cell].positions > 0 && (as_dots || cells[cell].marked == 0); });
-  figure.tint(is_solid ? kWhite : palette.absent, "no position", [&](u64 cell) { return cells[cell].positions == 0; });
+  figure.tint(is_solid ? palette.absent : kWhite,
+              is_solid ? "no " + figure.marked : "only " + figure.unmarked + "s", [&](u64 cell) {
+                return cells[cell].positions > 0 && (as_dots || cells[cell].marked == 0);
+              });
+  figure.tint(is_solid ? kWhite : palette.absent, "no position",
+              [&](u64 cell) { return cells[cell].positions == 0; });
   return 0;
 }
 

@@ -207,7 +207,9 @@ void p_positions_by_total(Figure& figure, const Table& table, const View& view, 
 Figure table_figure(const Table& given, std::optional<Column> values, const Formula* where,
                     const View& view, const Job& job) {
   std::optional<MarkedTable> marks;
-  const Table& table = given.is_listed() ? given.whole() : where != nullptr ? marks.emplace(given, *where) : given;
+  const Table& table = given.is_listed()  ? given.whole()
+                       : where != nullptr ? marks.emplace(given, *where)
+                                          : given;
   const Problem& problem = table.problem();
   const Column column = values.value_or(most_telling(table.columns()));
   table.require(column);
@@ -239,7 +241,8 @@ Figure table_figure(const Table& given, std::optional<Column> values, const Form
   if (slice.is_too_large() && !view.pixels) {
     const u64 width = draw_coarsely(figure, slice, view, job);
     if (width > 0)
-      draw_bars(figure, slice.axes()[0], fmt::format("local share of {}s (%)", figure.marked), width, view);
+      draw_bars(figure, slice.axes()[0], fmt::format("local share of {}s (%)", figure.marked),
+                width, view);
   } else if (slice.axes().size() == 3) {
     draw_third_entry(figure, slice, view, job);
   } else if (slice.axes().size() == 2) {
