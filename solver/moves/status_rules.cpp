@@ -121,6 +121,15 @@ void StatusRules::mark(PositionView first, size_t axis, u64 end, RowCutter& cutt
   valid ? valid->along(first, axis, end, mark_valid) : mark_valid(first[axis], end);
 }
 
+bool StatusRules::looks_at_each_entry() const {
+  return std::ranges::any_of(std::array{&valid, &lost, &won}, [](const std::optional<Test>* given) {
+    if (!given->has_value()) return false;
+    const auto& cases = (*given)->cases;
+    return !cases || cases->size() > kManyCases ||
+           std::ranges::any_of(*cases, [](const Case& one) { return !one.unknowns().empty(); });
+  });
+}
+
 void StatusRules::cut_row(PositionView first, size_t axis, u64 end, RowCutter& cutter,
                           FunctionRef<void(u64, u64, PositionStatus)> visit) const {
   mark(first, axis, end, cutter);

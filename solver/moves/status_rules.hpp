@@ -74,6 +74,9 @@ struct StatusRules {
   // Whether the hull says all.
   bool is_just_hull() const { return !lost && !won && (!valid || valid->is_hull); }
 
+  // Whether to cut a row may cost as much as it is long, as with a function or a remainder.
+  bool looks_at_each_entry() const;
+
   // What `valid` demands, if that is one list of inequalities. Else none.
   System bounds() const { return valid && valid->is_hull ? valid->hull : System(); }
 

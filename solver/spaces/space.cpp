@@ -88,6 +88,8 @@ std::vector<std::string> letter_names(u64 count) {
 
 u64 check_space_size(u64 size, const SpaceRequest& request) {
   if (size <= kMaxPositions) return size;
+  if (request.sparse && std::ranges::max(request.max) > u64{1} << 61)
+    throw UsageError("--max: a bound is at most 2^61");
   if (request.sparse && count_in_box(request) != kHugeCount) return size;
   if (request.sparse)
     throw UsageError("{} gives over 2^127 positions, which is the limit", request.options());

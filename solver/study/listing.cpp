@@ -47,8 +47,13 @@ Summary Listing::finish(const Job& job, ListSurvey::ChunkSink sink, FunctionRef<
     survey();
     pause();
   }
-  survey();
-  return survey_.summary(job);
+  // The rows after the last P-position may be most of the box, and the count may look at each row.
+  Summary summary;
+  supervise(job, [] {}, [&](const Job& ending) {
+    survey_.add(ready, ending, sink);
+    summary = survey_.summary(ending);
+  });
+  return summary;
 }
 
 }  // namespace retronim

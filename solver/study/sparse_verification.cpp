@@ -44,7 +44,8 @@ Disagreements differences_from_fresh(const Table& table, const Job& job, bool by
   return found;
 }
 
-// P-positions from the last one back, ever closer to the origin, and a neighbour of each.
+// P-positions from the last one back, ever closer to the origin, and a neighbour of each. Then
+// positions from all over ever larger boxes, since a row that lacks its P-position has none.
 Disagreements check_list_sample(const Table& table, const Job& job, u64& sampled) {
   constexpr u64 kMostOfOne = u64{1} << 18;
   const PList& list = table.sparse()->list();
@@ -64,6 +65,13 @@ Disagreements check_list_sample(const Table& table, const Job& job, u64& sampled
     cursor.get(end - 1, position);
     check();
     --position[end % position.size()];
+    check();
+  }
+  const Position max = bounds_of(table.space());
+  position.resize(max.size());
+  for (u64 i = 0; i < 64; ++i) {
+    for (size_t heap = 0; heap < max.size(); ++heap)
+      position[heap] = spread(1 + i * (2 * heap + 1) + heap, std::min(max[heap], u64{2} << i / 4) + 1);
     check();
   }
   return found;

@@ -36,12 +36,13 @@ void shuffle(const T* __restrict values, u64 count, u64 capacity, u8* __restrict
   }
 }
 
-template <class T>
+// The planes are those of a Stored.
+template <class Stored, class T>
 void unshuffle(const u8* __restrict planes, u64 capacity, T* __restrict values) {
   for (u64 i = 0; i < capacity; ++i) {
-    T value = 0;
-    for (unsigned k = 0; k < sizeof(T); ++k) {
-      value |= static_cast<T>(T{planes[k * capacity + i]} << (8 * k));
+    Stored value = 0;
+    for (unsigned k = 0; k < sizeof(Stored); ++k) {
+      value |= static_cast<Stored>(Stored{planes[k * capacity + i]} << (8 * k));
     }
     values[i] = value;
   }
@@ -103,9 +104,9 @@ bool ChunkCodec::inflate(std::span<const u8> stored, u64 size) {
 }
 
 bool ChunkCodec::decode_list(std::span<const u8> stored, std::span<u64> out, unsigned width) {
-  filtered_.assign(out.size_bytes(), 0);
   if (!inflate(stored, filtered_size(out.size(), width))) return false;
-  unshuffle(filtered_.data(), out.size(), out.data());
+  const auto widen = [&]<class T>(T) { unshuffle<T>(filtered_.data(), out.size(), out.data()); };
+  width == 64 ? widen(u64{}) : with_type_of_width(width, widen);
   return true;
 }
 
@@ -121,7 +122,7 @@ bool ChunkCodec::decode(std::span<const u8> stored, u64 capacity, Encoding encod
     decoded.bits()[capacity / 64] &= low_bits(capacity % 64);
   } else {
     with_type_of_width(encoding.width,
-                       [&]<class T>(T) { unshuffle(filtered_.data(), capacity, decoded.as<T>()); });
+                       [&]<class T>(T) { unshuffle<T>(filtered_.data(), capacity, decoded.as<T>()); });
   }
   if (widens) {
     convert(decoded, 0, capacity, 32, out);

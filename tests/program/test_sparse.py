@@ -6,7 +6,7 @@ import h5py
 import numpy
 import pytest
 
-from driver import ROOT, one, python_from, refusal, rows, run, solve
+from driver import ROOT, one, python_from, refusal, rows, run, solve, start, wait_for
 
 EXAMPLES = ROOT / "docs/examples"
 CHOMP = f"'{EXAMPLES}/chomp4.lua'"
@@ -138,6 +138,24 @@ def test_another_engine_takes_over_where_a_p_position_has_a_move_ahead():
     assert "later row" in refusal("solve r.lua --max 1e8 --sparse")
 
 
+def test_a_signal_is_heard_within_a_slow_line():
+    write_rules(["a - k, b for k if k >= 1", "a, b - k for k if k >= 1"],
+                "valid = function(a, b) return (a * a + b) % 5 ~= 0 end,")
+    with start("solve r.lua --max 1e6 --sparse -o t.h5 --engine rows") as child:
+        try:
+            wait_for(Path("t.h5.work").exists, child)
+            child.terminate()
+            assert child.wait(30) == 75
+        finally:
+            child.kill()
+
+
+def test_an_export_starts_from_a_heap():
+    solve("sub:1,3,4 --max 20 --sparse")
+    assert [row["position"] for row in rows(f'export t.h5 --from 8 --where "{P}"')] == [
+        [9], [14], [16]]
+
+
 def test_a_sweep_keeps_sparse_tables():
     run("sweep -o s --for k=1..2 -- solve 'moves:(1,0)*,(0,1)*,({k},1)*' --max 1e4 --sparse")
     for row in rows("report s"):
@@ -149,6 +167,7 @@ def test_a_sweep_keeps_sparse_tables():
     ("kayles --total 9 --sparse", "--sparse"),
     ("nim --max 9,9 --sparse --values grundy", "only outcomes"),
     ("sub:1,2 --max 9 --sparse --extend -o t.h5", "--sparse"),
+    ("wythoff --max 9,2^62 --sparse", "2^61"),
     ("nim --heaps 16 --max 999 --sparse", "2^127"),
     ("nim --heaps 3 --max 1e9 --sparse", "2^48"),
     (f"{PAPERS}bounded --max 1e9 --sparse", "smaller --max"),

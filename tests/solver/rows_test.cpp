@@ -39,6 +39,8 @@ constexpr auto kStruck = std::to_array<MoveKind>({
     {"k", "k", "k if k < X and k <= Y"},
     {"k", "min(Y, k)", "k if k < X"},
     {"k", "Y - X - k", "k if X >= 1 and k >= 1"},
+    {"X - 1", "Y // (2 * N)", "k if k == 0"},
+    {"X - k", "Y - Y % 4", "k if k >= 1"},
     {"X // 2", "Y // N", "k if k == 0 and X >= 1"},
 });
 
@@ -171,7 +173,7 @@ void expect_most_agree(const std::vector<Position>& boxes, u64 rounds) {
 
 TEST(Rows, RandomGamesEqualTheReference) {
   expect_most_agree({{30, 45},
-                     {70, 20},
+                     {70, 20}, {4, 300},
                      {11, 11, 11},
                      {20, 20, 1},
                      {9, 2, 25},
@@ -191,6 +193,14 @@ TEST(Rows, WideBoxesEqualAnotherEngine) {
                      {3, 270, 30, 1},
                      {18, 18, 18, 18}},
                     3);
+}
+
+TEST(Rows, ARowIsNotCutShortWhereOneTargetHasSeveralParentsInIt) {
+  Random random(1);
+  for (const char* move : {"a - 1, b // 5", "x, b // 2 for x if x < a", "a - 1, b - b % 7"}) {
+    const Problem problem = problem_with(rules_with(2, {"a, b - k for k if k >= 1", move}), {.max = {9, 700}, .sparse = true});
+    EXPECT_EQ(list_by(kRows, problem, random), p_positions_in(problem, solve_plainly(problem))) << move;
+  }
 }
 
 TEST(Rows, AMoveBetweenLayersKeepsItsConditions) {

@@ -20,8 +20,8 @@ void check_request(const ExportRequest& request, const Space& space) {
   const u64 heaps = heaps_in_box(space);
   if (request.from && heaps != 1)
     throw UsageError("--from goes only with a table of one heap; use --where");
-  if (request.from && *request.from >= space.size())
-    throw UsageError("--from: {} is above the bound {}", *request.from, space.size() - 1);
+  if (request.from && *request.from > bounds_of(space)[0])
+    throw UsageError("--from: {} is above the bound {}", *request.from, bounds_of(space)[0]);
   if (request.list_heaps && (heaps != 1 || request.format != Format::BFile || request.values))
     throw UsageError("--list-heaps goes only with a b-file of one heap, and not with --values");
   if (request.term && (request.format != Format::BFile || request.values || request.list_heaps))
@@ -45,7 +45,8 @@ std::string describe_terms(const ExportRequest& request) {
 }
 
 void write(const ExportRequest& request, const Scope& scope, const Job& job, TextSink sink) {
-  const Excerpt excerpt{scope.table(), request.from.value_or(0), scope.where()};
+  const Index first = request.from ? scope.table().space().rank(std::array{*request.from}) : 0;
+  const Excerpt excerpt{scope.table(), first, scope.where()};
   if (request.term || request.list_heaps) {
     const auto term = scope.term(request.term.value_or(excerpt.table.space().coordinates()[0]));
     return write_b_file_of_terms(excerpt, *term, describe_terms(request), job, sink);
@@ -125,7 +126,7 @@ void export_table(const ExportRequest& request, const Job& job, TextSink sink) {
     return deliver(request, job, sink, [&](TextSink out) { out(text); });
   }
   const bool goes_by_index =
-      request.from || (request.format == Format::BFile && !request.term && !request.list_heaps);
+      request.format == Format::BFile && !request.term && !request.list_heaps;
   const Scope scope(std::get<std::shared_ptr<const Table>>(solution), request.scope, job,
                     goes_by_index ? std::nullopt : std::optional(Order::OfTable));
   check_request(request, scope.table().space());

@@ -51,6 +51,11 @@ std::span<const Found> LineScan::run(const moves::Assignment& point, i64 last_ro
     const LineForm bound = along_line(form);
     bound.by_t == 0 ? bound.narrow(0, from, to) : bounds.push_back(bound);
   }
+  ceiling = {to};
+  if (const auto first_ceiling = std::ranges::find(bounds, -1, &LineForm::by_z); first_ceiling != bounds.end()) {
+    ceiling = *first_ceiling;
+    bounds.erase(first_ceiling);
+  }
   sieves_ = sieves;
   for (size_t i = 0; i < plan.crossed; ++i) cross(i, *sieves[i]);
   for (size_t i = sieves.size(); i-- > plan.crossed;) inherit(i);
@@ -291,9 +296,10 @@ void LineScan::take(i64 t, i64 z) {
 }
 
 void LineScan::solve_row(i64 t, FunctionRef<i64(i64, i64)> first_free) {
+  if (plan.has_statuses() || t % 64 == 0) job->throw_if_stopped();
   enter(t);
   i64 low = from;
-  i64 end = to;
+  i64 end = std::min(to, ceiling.at(t) + 1);
   for (const LineForm& bound : bounds) bound.narrow(t, low, end);
   if (low >= end) return;
   const FoundList& found = inboxes[0].found;

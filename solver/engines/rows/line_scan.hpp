@@ -104,6 +104,7 @@ class LineScan {
 
   const Plan& plan;
   std::vector<Inbox> inboxes;
+  const Job* job = nullptr;
   u64 most_found = kHuge;  // past that, `on_full` is called
   std::function<void()> on_full;
   std::function<bool(const Point&)> is_p;  // for a position of an earlier row
@@ -123,9 +124,11 @@ class LineScan {
   static constexpr size_t kMostEchoes = 2;
   std::vector<Active> echoes;
 
-  // The region's entries in a row are from `from` to below `to`, and within these bounds too.
+  // The region's entries in a row are from `from` to below `to`, at most the ceiling, and within
+  // any further bounds. Most regions have just one that changes along a line, such as d <= c.
   i64 from = 0;
   i64 to = 0;
+  LineForm ceiling;
   std::vector<LineForm> bounds;
 
   // Makes the delayed strikes that are due.

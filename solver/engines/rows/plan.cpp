@@ -4,6 +4,7 @@
 
 #include "solver/moves/box_moves.hpp"
 #include "solver/moves/inclusion.hpp"
+#include "solver/moves/lattice.hpp"
 #include "solver/moves/unknowns.hpp"
 
 namespace retronim::rows {
@@ -37,6 +38,16 @@ Case on_axes(Case move, const Axes& axes) {
   while (!move.results.empty() && move.results.size() < axes.size())
     move.results.push_back(Form::variable(move.results.size()));
   return moves::with_heaps_at(std::move(move), places);
+}
+
+// Whether the equations leave at most one parent of a target in each row.
+bool fixes_entry(const Case& move, const System& row) {
+  System held = move.results + row;
+  for (const moves::Band& band : moves::bands_in(move.conditions)) {
+    if (band.gap == 0) held.push_back(band.form);
+  }
+  const moves::Basis basis = moves::basis_for(held, moves::first_variables(moves::kFirstTarget));
+  return std::ranges::all_of(basis.still(), [&](const Form& step) { return step.by[row.size()] == 0; });
 }
 
 // The scan works these out in 64 bits.
@@ -94,6 +105,10 @@ Plan::Plan(const RowGame& played, Axes chosen)
       options.push_back(
           moves::loops_over({own.conditions + moves::at(region, own.results), own.results}));
   }
+  for (size_t axis = 0; axis < axes.size(); ++axis) {
+    if (const auto range = range_of(region, Form::variable(axis)); range && range->size() > 0)
+      axes.max[axis] = static_cast<u64>(range->high);
+  }
   std::vector<moves::Takes> takes(axes.size(), moves::Takes::Nothing);
   takes.back() = moves::Takes::Some;
   Case along_row = moves::lowering(takes);
@@ -104,7 +119,7 @@ Plan::Plan(const RowGame& played, Axes chosen)
   if (const u64 farthest = farthest_entry(pieces); farthest < axes.max.back()) {
     axes.max.back() = farthest;
     bound_region(hull);
-  } else if (is_cut_short) {
+  } else if (is_cut_short && axes.max.back() == kMaxPositions) {
     throw Obstacle{"its rows have more than 2^48 positions"};
   }
   Strikes found(axes, region);
@@ -161,7 +176,7 @@ std::vector<std::pair<size_t, Case>> Plan::split_by_order(const std::vector<Case
     }
   }
   if (!has_rays_in_row)
-    throw Obstacle{"no move lowers the last heap freely, so a row may have many P-positions"};
+    throw Obstacle{"no move lowers the last long heap freely, so a row may have many P-positions"};
   return pieces;
 }
 
@@ -177,7 +192,7 @@ u64 Plan::farthest_entry(const std::vector<std::pair<size_t, Case>>& pieces) con
   for (size_t axis = 0; axis < axes.row(); ++axis) row.push_back(Form::variable(axis));
   u64 struck = 1;
   for (const auto& [number, piece] : pieces) {
-    if (!directions_of(piece, row).empty()) return kHuge;
+    if (!fixes_entry(piece, row)) return kHuge;
     const System facts = piece.conditions + region + moves::at(region, piece.results);
     u64 sources = 1;
     for (size_t axis = 0; axis < axes.row(); ++axis) {
@@ -236,7 +251,7 @@ double Plan::seconds() const {
   for (const Strike& strike : strikes) in_row += strike.is_delayed() ? 5 : strike.parents ? 1 : 0;
   if (!ends_at_first || unguarded < crossed || !ahead.empty()) in_row = 2 * in_row + 50;
   in_row += 100 * static_cast<double>(looked_up.size());
-  if (has_statuses()) in_row += 150 + length / 4;
+  if (has_statuses()) in_row += 150 + (statuses->looks_at_each_entry() ? 5 * length : 0);
   const auto rows_in_line = static_cast<double>(axes.max[axes.line()] + 1);
   in_row += (300 + 30 * static_cast<double>(strikes.size())) / std::min(rows_in_line, 256.0);
   double clearing = 0;
@@ -246,7 +261,8 @@ double Plan::seconds() const {
       scopes *= static_cast<double>(axes.max[axis] + 1);
     clearing += std::min(scopes, count) * static_cast<double>(sieve.words) / 4;
   }
-  return 1e-9 * (count * in_row + clearing);
+  const double tiles = static_cast<double>(axes.max[0] + 1) * (1 + rows_in_line / 640);
+  return 1e-9 * (count * in_row + clearing + 30 * tiles);
 }
 
 }  // namespace retronim::rows

@@ -144,11 +144,13 @@ void Planes::solve_tile(Step& step, u64 number, u64 slot, Worker& worker, const 
     hold(words_in_step_ + thread_count() * (tile.words.size() + 3 * worker.line.most_found));
   };
   worker.line.most_found = 1U << 16;
+  worker.line.job = &job;
   worker.line.is_p = [this, &worker](const Point& position) { return is_p(position, worker); };
 
   worker.point[0] = static_cast<i64>(number / grid_.tiles);
   const moves::Range planes = plan_->rows->range(0, worker.point);
   if (planes.low <= worker.point[0] && worker.point[0] <= planes.high) descend(1, worker, job);
+  if (worker.rows > 0) rows_done_ += std::exchange(worker.rows, 0);
   if (tile.words.empty()) return;
   hold(words_in_step_ += tile.words.size());
   step.tiles[number - step.first] = tile;
@@ -177,6 +179,7 @@ void Planes::descend(size_t axis, Worker& worker, const Job& job) {
 
 void Planes::solve_line(i64 last, Worker& worker) {
   LineScan& line = worker.line;
+  worker.rows += static_cast<u64>(last - worker.point[axes_.line()]) + 1;
   for (LineScan::Inbox& inbox : line.inboxes) fill(inbox, last, worker);
   const std::span<const Found> found = line.run(worker.point, last, worker.sieves);
 
@@ -283,6 +286,9 @@ Listed Planes::listed_in(std::shared_ptr<const Step> step) const {
 void Planes::checkpoint(Archive& archive) {
   allocate(Job());
   archive.value(next_);
+  u64 rows = rows_done_;
+  archive.value(rows);
+  rows_done_ = rows;
   for (size_t i = 0; i < sieves_.size(); ++i) {
     if (plan_->sieves[i].scope == 0 || next_ % grid_.tiles != 0) sieves_[i][0].checkpoint(archive);
   }

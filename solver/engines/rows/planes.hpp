@@ -26,7 +26,9 @@ class Planes {
   // The part of it that holds P-positions.
   u64 memory_of_steps() const { return memory_of_steps(planes_at_once_); }
 
-  double share_done() const { return static_cast<double>(next_) / static_cast<double>(size_); }
+  double share_done() const {
+    return next_ == size_ ? 1 : static_cast<double>(rows_done_) / static_cast<double>(plan_->row_count + 1);
+  }
 
   Listed advance(const Job& job);
   void checkpoint(Archive& archive);
@@ -45,6 +47,7 @@ class Planes {
     LineScan line;
     Tile tile;
     u64 number = 0;  // of that tile
+    u64 rows = 0;    // in it so far
     std::vector<Sieve*> sieves;
     moves::Assignment point{};
   };
@@ -73,6 +76,7 @@ class Planes {
   u64 next_ = 0;
   std::vector<std::deque<Sieve>> sieves_;  // one with a scope has a copy for each plane of a step
   std::deque<std::shared_ptr<Step>> steps_;
+  std::atomic<u64> rows_done_ = 0;
   std::atomic<u64> words_in_step_ = 0;
   Pool<Worker> workers_;
 };

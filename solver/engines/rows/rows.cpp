@@ -1,6 +1,5 @@
 #include "solver/engines/rows/rows.hpp"
 
-#include "solver/engines/graph/pace.hpp"
 #include "solver/engines/rows/planes.hpp"
 #include "solver/moves/box_moves.hpp"
 #include "solver/moves/declaration.hpp"
@@ -52,8 +51,8 @@ class RowEngine final : public Engine, public Lister {
   Solved advance(const Job& job) override {
     const Index first = saturating_sub(handed_over_, overlap_);
     if (handed_over_ == decided_) take_step(first, job);
-    handed_over_ = std::min(
-        decided_, handed_over_ + (u64{1} << (31 - blank_.width() / 2)) / 2 * thread_count());
+    const u64 part = u64{1} << (blank_.width() == 1 ? 30 : 26);
+    handed_over_ = std::min(decided_, handed_over_ + part * thread_count());
     return {handed_over_, [this, indices = indices_](Column, Index from, u64 count, Values& out) {
               blank_.read(from, count, out);
               for (auto index = std::ranges::lower_bound(*indices, from);
@@ -141,6 +140,8 @@ void try_small_box(RowGame game) {
     plan = plan_rows(game, kLongestRowPlanning / 8);
   } catch (const Obstacle&) {
     return;  // The box is too small to tell.
+  } catch (const moves::TooLarge&) {
+    return;
   }
   u64 found = 0;
   try {
@@ -169,6 +170,8 @@ struct Planned {
 Planned plan_for(const Problem& problem, double seconds) try {
   const SpaceRequest request = problem.space->request();
   RowGame game = row_game_of(*problem.game, bounds_of(*problem.space), problem.play);
+  if (problem.space->size() > kMaxPositions && game.has_statuses() && game.statuses->looks_at_each_entry())
+    throw Obstacle{"`valid`, `lost` or `won` is a function or has remainders, and must be asked at each"};
   game.sorted = request.sorted;
   game.may_lead_ahead = request.sparse && !problem.blocks;
   auto plan = plan_rows(game, seconds);

@@ -34,7 +34,6 @@ struct Met {
   i64 low = 0;
   i64 high = 0;
 
-  u64* at(i64 word) const { return words + (row->origin + word); }
 };
 
 // The bits of a vector that lie below `count`.
@@ -65,7 +64,8 @@ enum class Search : u8 {
   Long,     // by words, leaping over full stretches
 };
 
-// The sieves without a guard. With a count that is not 0, they stay in registers.
+// The sieves without a guard. A count that is not 0 is for the commonest lines, in which each
+// P-position strikes its own line of each, and they stay in registers.
 template <Search kSearch, size_t kCount>
 class Crossed {
  public:
@@ -115,27 +115,34 @@ class Crossed {
   // For the entry that the last search gave.
   HWY_INLINE void strike(i64 z) {
     RETRONIM_UNROLL for (Met& met : all_) {
-      if (!met.takes_own) continue;
+      if (kCount == 0 && !met.takes_own) continue;
+      const i64 entry = kSearch == Search::Aligned ? z : z + met.shift;
       if (kSearch != Search::Aligned) {
-        met.sieve->strike(*met.row, z + met.shift);
-        if (kSearch == Search::Long) widen(met, z + met.shift);
-        continue;
+        *at(met, entry >> 6) |= u64{1} << (entry & 63);
+      } else {  // The next row will load this vector, and would have to wait for a store of one word.
+        u64* words = at(met, word_);
+        hn::StoreU(hn::Or(hn::LoadU(kTag, words), bit_), kTag, words);
       }
-      // The next row will load this vector, and would have to wait for a store of just one word.
-      u64* words = met.at(word_);
-      hn::StoreU(hn::Or(hn::LoadU(kTag, words), bit_), kTag, words);
-      if (z == met.row->start) met.row->start = met.sieve->next_free(*met.row, z);
+      if (entry == met.row->start) met.row->start = next_free(met, entry);
+      if (kSearch == Search::Long) widen(met, entry);
     }
   }
 
  private:
+  // Long rows that are counted stay, so `words` has their origin already.
+  static constexpr bool kStay = kSearch == Search::Long && kCount > 0;
+
+  HWY_INLINE static u64* at(const Met& met, i64 word) {
+    return met.words + ((kStay ? 0 : met.row->origin) + word);
+  }
+
   HWY_INLINE void meet(i64 t) {
     const Crossing* crossing = line_.crossings.data();
     RETRONIM_UNROLL for (Met& met : all_) {
       const auto [row, shift] = crossing->at(t);
       const bool stays = row == met.row;
       met = {crossing->sieve,
-             crossing->sieve->words(),
+             crossing->sieve->words() + (kStay ? row->origin : 0),
              row,
              shift,
              1 - crossing->back,
@@ -159,7 +166,7 @@ class Crossed {
     Vector seen = hn::Zero(kTag);
     RETRONIM_UNROLL for (const Met& met : all_) {
       const i64 by = kSearch == Search::Aligned ? 0 : met.shift;
-      const u64* words = met.at(word + (by >> 6));
+      const u64* words = at(met, word + (by >> 6));
       Vector bits = hn::LoadU(kTag, words);
       if (const auto shift = static_cast<int>(by & 63); shift != 0)
         bits = hn::Or(hn::ShiftRightSame(bits, shift),
@@ -198,7 +205,7 @@ class Crossed {
       u64 seen = 0;
       RETRONIM_UNROLL for (const Met& met : all_) {
         const i64 entry = from + met.shift;
-        const u64* words = met.at(entry >> 6);
+        const u64* words = at(met, entry >> 6);
         seen |= words[0] >> (entry & 63) | words[1] << 1 << (~entry & 63);
       }
       if (HWY_LIKELY(seen != kAllBits)) return from + std::countr_one(seen);
@@ -213,10 +220,15 @@ class Crossed {
     }
   }
 
+  HWY_INLINE static i64 next_free(const Met& met, i64 entry) {
+    const u64 free = ~*at(met, entry >> 6) >> (entry & 63);
+    return HWY_LIKELY(free != 0) ? entry + std::countr_zero(free) : met.sieve->next_free(*met.row, entry);
+  }
+
   // After a strike at one of its ends.
   HWY_INLINE static void widen(Met& met, i64 entry) {
-    if (entry == met.high) met.high = met.sieve->next_free(*met.row, entry);
-    if (entry + 1 == met.low) met.low -= std::countl_one(*met.at(entry >> 6) << (~entry & 63));
+    if (entry == met.high) met.high = next_free(met, entry);
+    if (entry + 1 == met.low) met.low -= std::countl_one(*at(met, entry >> 6) << (~entry & 63));
   }
 
   const LineScan& line_;
@@ -239,17 +251,15 @@ HWY_NOINLINE void scan_plainly(LineScan& line) {
   for (size_t i = 0; const LineScan::Active& echo : line.echoes)
     echoes[i++] = {&line.inboxes[echo.inbox].found.all[echo.next], echo.delay, echo.entry.constant};
   const bool has_echoes = !line.echoes.empty();
-  const bool has_delayed = !line.delayed.empty();
-  const bool is_judged =
-      has_delayed || line.plan.play == Play::Misere || !line.plan.looked_up.empty();
+  const bool has_delayed = kCount == 0 && !line.delayed.empty();
+  const bool is_judged = kCount == 0 && (has_delayed || !line.plan.looked_up.empty());
+  const bool is_misere = line.plan.play == Play::Misere;
   const std::span<const LineScan::Active> at_once = line.at_once;
   FoundList& list = line.inboxes[0].found;
   Found* found = &list.all[list.size];
 
-  // Most regions have just one bound that changes along the line, such as d <= c.
-  const bool has_ceiling = !line.bounds.empty() && line.bounds[0].by_z == -1;
-  const LineForm ceiling = has_ceiling ? line.bounds[0] : LineForm{line.to};
-  const auto bounds = std::span<const LineForm>(line.bounds).subspan(has_ceiling ? 1 : 0);
+  const LineForm ceiling = line.ceiling;
+  const auto bounds = kCount == 0 ? std::span<const LineForm>(line.bounds) : std::span<const LineForm>();
   const i64 least = line.from;
   const i64 most = line.to;
 
@@ -273,7 +283,7 @@ HWY_NOINLINE void scan_plainly(LineScan& line) {
     for (const LineForm& bound : bounds) bound.narrow(t, from, to);
 
     i64 z = sieves.search(from, to);
-    while (HWY_UNLIKELY(z == barred[0] || z == barred[1] || is_judged) && z != kNone) {
+    while (HWY_UNLIKELY(z == barred[0] || z == barred[1] || (z == from && is_misere) || is_judged) && z != kNone) {
       list.size = static_cast<size_t>(found - list.all.data());
       const i64 next = z == barred[0] || z == barred[1] ? z + 1 : line.judge(t, z, z == from);
       if (next == z) break;
@@ -306,8 +316,10 @@ HWY_NOINLINE void scan_any(LineScan& line) {
 }
 
 void scan_line(LineScan& line) {
-  const size_t count = line.is_plain ? line.crossings.size() : 0;
   const auto all = [&](auto test) { return std::ranges::all_of(line.crossings, test); };
+  const bool is_common = line.is_plain && line.delayed.empty() && line.bounds.empty() &&
+                         line.plan.looked_up.empty() && all(&Crossing::takes_own);
+  const size_t count = is_common ? line.crossings.size() : 0;
   if (line.plan.has_long_rows) {
     const bool stay = all([](const Crossing& crossing) { return crossing.back == 1; });
     return stay && count == 2 ? scan_plainly<Search::Long, 2>(line) : scan_any<Search::Long>(line);
@@ -318,7 +330,7 @@ void scan_line(LineScan& line) {
   if (is_aligned && count == 2) return scan_plainly<Search::Aligned, 2>(line);
   if (is_aligned && count == 3) return scan_plainly<Search::Aligned, 3>(line);
   if (is_aligned && count == 4) return scan_plainly<Search::Aligned, 4>(line);
-  scan_any<Search::Shifted>(line);
+  is_aligned ? scan_any<Search::Aligned>(line) : scan_any<Search::Shifted>(line);
 }
 
 }  // namespace retronim::rows::HWY_NAMESPACE

@@ -33,22 +33,9 @@ moves::Loops loops_over_parents(const Case& parents) {
   return loops.is_endless() ? throw moves::TooLarge() : loops;
 }
 
-}  // namespace
-
-size_t Ray::lead() const {
-  return static_cast<size_t>(std::ranges::find_if(step.by, std::identity()) - step.by.begin());
-}
-
-System lines_through(const System& region, const Form& step, size_t row_axis) {
-  System lines;
-  for (System bounds : {region, shadow_of(region, row_axis)}) {
-    for (Form& bound : bounds) bound.by[kFirstUnknown] = moves::growth(bound, step);
-    lines = lines + without(bounds, kFirstUnknown);
-  }
-  return tidy(lines) ? lines : System{Form::number(-1)};
-}
-
-std::vector<Form> directions_of(const Case& move, const System& fixed) {
+// A direction in which the parents of one target may lie apart while the `fixed` forms stay the
+// same. It changes the earliest axis that any does, and raises it.
+std::optional<Form> direction_of(const Case& move, const System& fixed) {
   const std::vector<size_t> axes = moves::first_variables(move.results.size());
   const std::vector<size_t> unknowns = Case{move.conditions + move.results, {}}.unknowns();
   std::vector<size_t> variables = axes;
@@ -64,12 +51,28 @@ std::vector<Form> directions_of(const Case& move, const System& fixed) {
   for (const size_t axis : axes) forms.push_back(Form::variable(axis));
   const moves::Basis basis = moves::basis_for(forms, variables);
   const std::span free = std::span(basis.directions).first(basis.moving).subspan(held);
-  std::vector<Form> directions(free.begin(), free.end());
-  for (const Form& later : free.subspan(std::min<size_t>(1, free.size()))) {
+  if (free.empty()) return std::nullopt;
+  Form direction = free[0];
+  for (const Form& later : free.subspan(1)) {
     const size_t lead = Ray{later}.lead();
-    directions[0] = directions[0] - later * divide_down(directions[0].by[lead], later.by[lead]);
+    direction = direction - later * divide_down(direction.by[lead], later.by[lead]);
   }
-  return directions;
+  return direction;
+}
+
+}  // namespace
+
+size_t Ray::lead() const {
+  return static_cast<size_t>(std::ranges::find_if(step.by, std::identity()) - step.by.begin());
+}
+
+System lines_through(const System& region, const Form& step, size_t row_axis) {
+  System lines;
+  for (System bounds : {region, shadow_of(region, row_axis)}) {
+    for (Form& bound : bounds) bound.by[kFirstUnknown] = moves::growth(bound, step);
+    lines = lines + without(bounds, kFirstUnknown);
+  }
+  return tidy(lines) ? lines : System{Form::number(-1)};
 }
 
 Strikes::Strikes(const Axes& axes, const System& region)
@@ -105,9 +108,8 @@ bool Strikes::add(const Case& whole, const Ray& home) {
   // No ray leads from layer to layer. Failing a ray, each distance is a case of its own.
   const auto [axis, range] = *open;
   if (axis < axes_.first_layer || axis == axes_.line()) {
-    const std::vector<Form> directions = directions_of(move, fixed);
-    if (!directions.empty() && Ray{directions[0]}.lead() == axis &&
-        add_along(move, home, directions[0], least))
+    const std::optional<Form> direction = direction_of(move, fixed);
+    if (direction && Ray{*direction}.lead() == axis && add_along(move, home, *direction, least))
       return all.size() <= kMostStrikes;
   }
   if (home.heir) return false;

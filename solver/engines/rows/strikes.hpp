@@ -53,10 +53,6 @@ struct Strike {
 // The lines in that direction that meet the region, as bounds that do not change along them.
 moves::System lines_through(const moves::System& region, const moves::Form& step, size_t row_axis);
 
-// The first directions, if any, in which the parents of one target may lie apart while the `fixed`
-// forms stay the same. The first one changes the earliest axis, and raises it.
-std::vector<moves::Form> directions_of(const moves::Case& move, const moves::System& fixed);
-
 // All of it may throw TooLarge.
 class Strikes {
  public:
