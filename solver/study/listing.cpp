@@ -49,10 +49,12 @@ Summary Listing::finish(const Job& job, ListSurvey::ChunkSink sink, FunctionRef<
   }
   // The rows after the last P-position may be most of the box, and the count may look at each row.
   Summary summary;
-  supervise(job, [] {}, [&](const Job& ending) {
-    survey_.add(ready, ending, sink);
-    summary = survey_.summary(ending);
-  });
+  supervise(
+      job, [] {},
+      [&](const Job& ending) {
+        survey_.add(ready, ending, sink);
+        summary = survey_.summary(ending);
+      });
   return summary;
 }
 

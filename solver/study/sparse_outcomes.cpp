@@ -130,7 +130,8 @@ const PList& SparseOutcomes::in_table_order() const {
 const ChunkLayout& SparseOutcomes::layout() const {
   if (layout_) return *layout_;
   throw UsageError(
-      "that goes by the order of all positions, and the box has {}, past the limit of 2^48; solve a smaller one, or keep to the P-positions, as --where \"outcome == 'P' and ..\" does",
+      "that goes by the order of all positions, and the box has {}, past the limit of 2^48; solve "
+      "a smaller one, or keep to the P-positions, as --where \"outcome == 'P' and ..\" does",
       format_count(exact_size(*problem_.space)));
 }
 

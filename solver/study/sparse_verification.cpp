@@ -71,7 +71,8 @@ Disagreements check_list_sample(const Table& table, const Job& job, u64& sampled
   position.resize(max.size());
   for (u64 i = 0; i < 64; ++i) {
     for (size_t heap = 0; heap < max.size(); ++heap)
-      position[heap] = spread(1 + i * (2 * heap + 1) + heap, std::min(max[heap], u64{2} << i / 4) + 1);
+      position[heap] =
+          spread(1 + i * (2 * heap + 1) + heap, std::min(max[heap], u64{2} << i / 4) + 1);
     check();
   }
   return found;

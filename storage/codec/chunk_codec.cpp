@@ -121,8 +121,9 @@ bool ChunkCodec::decode(std::span<const u8> stored, u64 capacity, Encoding encod
     reverse_bits(filtered_.data(), size, decoded.as<u8>());
     decoded.bits()[capacity / 64] &= low_bits(capacity % 64);
   } else {
-    with_type_of_width(encoding.width,
-                       [&]<class T>(T) { unshuffle<T>(filtered_.data(), capacity, decoded.as<T>()); });
+    with_type_of_width(encoding.width, [&]<class T>(T) {
+      unshuffle<T>(filtered_.data(), capacity, decoded.as<T>());
+    });
   }
   if (widens) {
     convert(decoded, 0, capacity, 32, out);

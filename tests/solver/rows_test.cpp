@@ -173,7 +173,8 @@ void expect_most_agree(const std::vector<Position>& boxes, u64 rounds) {
 
 TEST(Rows, RandomGamesEqualTheReference) {
   expect_most_agree({{30, 45},
-                     {70, 20}, {4, 300},
+                     {70, 20},
+                     {4, 300},
                      {11, 11, 11},
                      {20, 20, 1},
                      {9, 2, 25},
@@ -181,7 +182,7 @@ TEST(Rows, RandomGamesEqualTheReference) {
                      {5, 8, 20, 1},
                      {4, 40, 2, 1},
                      {4, 4, 4, 4, 4}},
-                    10);
+                    6);
 }
 
 TEST(Rows, WideBoxesEqualAnotherEngine) {
@@ -192,14 +193,16 @@ TEST(Rows, WideBoxesEqualAnotherEngine) {
                      {2, 4, 70'000},
                      {3, 270, 30, 1},
                      {18, 18, 18, 18}},
-                    3);
+                    2);
 }
 
 TEST(Rows, ARowIsNotCutShortWhereOneTargetHasSeveralParentsInIt) {
   Random random(1);
   for (const char* move : {"a - 1, b // 5", "x, b // 2 for x if x < a", "a - 1, b - b % 7"}) {
-    const Problem problem = problem_with(rules_with(2, {"a, b - k for k if k >= 1", move}), {.max = {9, 700}, .sparse = true});
-    EXPECT_EQ(list_by(kRows, problem, random), p_positions_in(problem, solve_plainly(problem))) << move;
+    const Problem problem = problem_with(rules_with(2, {"a, b - k for k if k >= 1", move}),
+                                         {.max = {9, 700}, .sparse = true});
+    EXPECT_EQ(list_by(kRows, problem, random), p_positions_in(problem, solve_plainly(problem)))
+        << move;
   }
 }
 

@@ -15,11 +15,11 @@ namespace {
 constexpr std::string_view kEraseLine = "\r\033[K";
 
 std::string format_rate(double rate) {
-  for (const char* prefix : {"", " k", " M"}) {
+  for (const char* prefix : {"", " k", " M", " G", " T", " P"}) {
     if (rate < 999.5) return fmt::format("{:.3g}{}/s", rate, prefix);
     rate /= 1000;
   }
-  return fmt::format("{:.3g} G/s", rate);
+  return fmt::format("{:.3g} E/s", rate);
 }
 
 void write_error_stream(const std::string& text) {

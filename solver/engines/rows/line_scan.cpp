@@ -52,7 +52,8 @@ std::span<const Found> LineScan::run(const moves::Assignment& point, i64 last_ro
     bound.by_t == 0 ? bound.narrow(0, from, to) : bounds.push_back(bound);
   }
   ceiling = {to};
-  if (const auto first_ceiling = std::ranges::find(bounds, -1, &LineForm::by_z); first_ceiling != bounds.end()) {
+  if (const auto first_ceiling = std::ranges::find(bounds, -1, &LineForm::by_z);
+      first_ceiling != bounds.end()) {
     ceiling = *first_ceiling;
     bounds.erase(first_ceiling);
   }

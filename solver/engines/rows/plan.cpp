@@ -47,7 +47,8 @@ bool fixes_entry(const Case& move, const System& row) {
     if (band.gap == 0) held.push_back(band.form);
   }
   const moves::Basis basis = moves::basis_for(held, moves::first_variables(moves::kFirstTarget));
-  return std::ranges::all_of(basis.still(), [&](const Form& step) { return step.by[row.size()] == 0; });
+  return std::ranges::all_of(basis.still(),
+                             [&](const Form& step) { return step.by[row.size()] == 0; });
 }
 
 // The scan works these out in 64 bits.

@@ -27,7 +27,9 @@ class Planes {
   u64 memory_of_steps() const { return memory_of_steps(planes_at_once_); }
 
   double share_done() const {
-    return next_ == size_ ? 1 : static_cast<double>(rows_done_) / static_cast<double>(plan_->row_count + 1);
+    return next_ == size_
+               ? 1
+               : static_cast<double>(rows_done_) / static_cast<double>(plan_->row_count + 1);
   }
 
   Listed advance(const Job& job);

@@ -170,8 +170,10 @@ struct Planned {
 Planned plan_for(const Problem& problem, double seconds) try {
   const SpaceRequest request = problem.space->request();
   RowGame game = row_game_of(*problem.game, bounds_of(*problem.space), problem.play);
-  if (problem.space->size() > kMaxPositions && game.has_statuses() && game.statuses->looks_at_each_entry())
-    throw Obstacle{"`valid`, `lost` or `won` is a function or has remainders, and must be asked at each"};
+  if (problem.space->size() > kMaxPositions && game.has_statuses() &&
+      game.statuses->looks_at_each_entry())
+    throw Obstacle{
+        "`valid`, `lost` or `won` is a function or has remainders, and must be asked at each"};
   game.sorted = request.sorted;
   game.may_lead_ahead = request.sparse && !problem.blocks;
   auto plan = plan_rows(game, seconds);

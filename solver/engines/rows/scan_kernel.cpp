@@ -33,7 +33,6 @@ struct Met {
   // In a long row, a stretch that is known to be full.
   i64 low = 0;
   i64 high = 0;
-
 };
 
 // The bits of a vector that lie below `count`.
@@ -119,7 +118,8 @@ class Crossed {
       const i64 entry = kSearch == Search::Aligned ? z : z + met.shift;
       if (kSearch != Search::Aligned) {
         *at(met, entry >> 6) |= u64{1} << (entry & 63);
-      } else {  // The next row will load this vector, and would have to wait for a store of one word.
+      } else {  // The next row will load this vector, and would have to wait for a store of one
+                // word.
         u64* words = at(met, word_);
         hn::StoreU(hn::Or(hn::LoadU(kTag, words), bit_), kTag, words);
       }
@@ -222,7 +222,8 @@ class Crossed {
 
   HWY_INLINE static i64 next_free(const Met& met, i64 entry) {
     const u64 free = ~*at(met, entry >> 6) >> (entry & 63);
-    return HWY_LIKELY(free != 0) ? entry + std::countr_zero(free) : met.sieve->next_free(*met.row, entry);
+    return HWY_LIKELY(free != 0) ? entry + std::countr_zero(free)
+                                 : met.sieve->next_free(*met.row, entry);
   }
 
   // After a strike at one of its ends.
@@ -259,7 +260,8 @@ HWY_NOINLINE void scan_plainly(LineScan& line) {
   Found* found = &list.all[list.size];
 
   const LineForm ceiling = line.ceiling;
-  const auto bounds = kCount == 0 ? std::span<const LineForm>(line.bounds) : std::span<const LineForm>();
+  const auto bounds =
+      kCount == 0 ? std::span<const LineForm>(line.bounds) : std::span<const LineForm>();
   const i64 least = line.from;
   const i64 most = line.to;
 
@@ -283,7 +285,9 @@ HWY_NOINLINE void scan_plainly(LineScan& line) {
     for (const LineForm& bound : bounds) bound.narrow(t, from, to);
 
     i64 z = sieves.search(from, to);
-    while (HWY_UNLIKELY(z == barred[0] || z == barred[1] || (z == from && is_misere) || is_judged) && z != kNone) {
+    while (
+        HWY_UNLIKELY(z == barred[0] || z == barred[1] || (z == from && is_misere) || is_judged) &&
+        z != kNone) {
       list.size = static_cast<size_t>(found - list.all.data());
       const i64 next = z == barred[0] || z == barred[1] ? z + 1 : line.judge(t, z, z == from);
       if (next == z) break;
