@@ -15,6 +15,7 @@
 namespace retronim {
 
 using Point = std::array<i64, kMaxHeaps>;
+inline constexpr Point kOrigin{};
 
 class RegionLayout {
  public:

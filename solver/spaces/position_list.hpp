@@ -1,8 +1,6 @@
 // Positions of one length, with a column for each heap.
 #pragma once
 
-#include <compare>
-
 #include "solver/spaces/space.hpp"
 
 namespace retronim {
@@ -35,11 +33,12 @@ class PositionList {
     set(size_ - 1, position);
   }
 
-  // Lexicographically.
-  std::strong_ordering compare(u64 i, PositionView position) const {
+  // Below 0 if the one at i comes first lexicographically, and 0 if they are equal.
+  int compare(u64 i, PositionView position) const {
     size_t heap = 0;
     while (heap + 1 < heaps() && columns_[heap][i] == position[heap]) ++heap;
-    return columns_[heap][i] <=> position[heap];
+    return (columns_[heap][i] > position[heap] ? 1 : 0) -
+           (columns_[heap][i] < position[heap] ? 1 : 0);
   }
 
   // How many come before that position, in a list that ascends.

@@ -20,7 +20,7 @@ void choose_positions(const Block& block, const Formula* where, std::vector<u32>
 
 // Shows `visit` the P-positions of a box, or those that `where` keeps of a table that is_listed(),
 // many at a time and in any order. It need not show any that lie outside `low` and `high`.
-void scan_p_positions(const Table& table, const Formula* where, PositionView low, PositionView high,
+void scan_p_positions(const Table& given, const Formula* where, PositionView low, PositionView high,
                       const Job& job, FunctionRef<void(const PositionList&)> visit);
 
 // Consecutive positions, and the offsets of those that were chosen.

@@ -73,11 +73,11 @@ class OptionSifter {
     const auto skip = [&](u64 k) {
       std::ranges::copy(option_of(piece, k, option_), piece.first.begin());
     };
-    if (piece.step < Point()) {
+    if (piece.step < kOrigin) {
       skip(piece.count - 1);
       for (i64& by : piece.step) by = -by;
     }
-    for (u64 left = piece.step == Point() ? 1 : piece.count; left > 0; left -= piece.count) {
+    for (u64 left = piece.step == kOrigin ? 1 : piece.count; left > 0; left -= piece.count) {
       piece.chunk = list_.chunk_for(option_of(piece, 0, option_));
       piece.count =
           1 + last_passing(left, [&](u64 k) {

@@ -76,7 +76,7 @@ class ListCheck {
   // The theorem calls position_ P.
   void meet() {
     for (; next_ < some_.size(); ++next_) {
-      const auto order = some_.compare(next_, position_);
+      const int order = some_.compare(next_, position_);
       if (order == 0) return ++next_, void();
       if (order > 0) break;
       add_listed();

@@ -18,7 +18,7 @@ LineScan::LineScan(const Plan& planned, i64 longest)
     Point delay = strike.delay;
     const i64 along = std::exchange(delay[plan.axes.line()], 0);
     auto inbox = inboxes.begin();
-    if (delay != Point() || along >= longest) {
+    if (delay != kOrigin || along >= longest) {
       inbox = std::find_if(inbox + 1, inboxes.end(), [&](const Inbox& other) {
         return other.delay == delay && std::abs(other.along.low - along) < kSpreadOfInbox &&
                std::abs(other.along.high - along) < kSpreadOfInbox;
@@ -307,7 +307,7 @@ void LineScan::solve_row(i64 t, FunctionRef<i64(i64, i64)> first_free) {
   const size_t before = found.size;
   const auto solve = [&](i64 z, i64 stop, PositionStatus status) {
     for (; status == PositionStatus::Lost && z < stop; ++z) take(t, z);
-    while (status == PositionStatus::Playing && !(plan.ends_at_first && found.size > before)) {
+    while (status == PositionStatus::Playing && (!plan.ends_at_first || found.size == before)) {
       z = first_free(z, stop);
       if (z >= stop) break;
       const i64 next = judge(t, z, z == low);

@@ -237,7 +237,7 @@ void Plan::take(Strikes found) {
   for (size_t i = 0, own = strikes.size(); i < own; ++i) {
     for (size_t sieve = unguarded; sieve < crossed && strikes[i].sieve < unguarded; ++sieve) {
       if (sieves[sieve].ray.step == sieves[strikes[i].sieve].ray.step)
-        strikes.emplace_back(Strike(strikes[i])).sieve = sieve;
+        strikes.emplace_back(strikes[i]).sieve = sieve;
     }
   }
   has_long_rows = axes.max.back() >= kLongRow || axes.max[0] == 0;

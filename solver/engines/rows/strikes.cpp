@@ -150,7 +150,7 @@ bool Strikes::add_along(const Case& move, const Ray& home, const Form& direction
     std::optional<Attempt> delayed = attempt(move, home, direction, least);
     if (!best || is_in_row(delayed)) best = std::move(delayed);
   }
-  if (best) take(*std::move(best));
+  if (best) take(*best);
   return best.has_value();
 }
 
@@ -192,7 +192,7 @@ bool Strikes::holds_from_then_on(const System& facts, const Case& move, const Po
   System failing = facts + System{negation(bound)};
   for (size_t axis = 0; axis < axes_.size(); ++axis) {
     const Form ahead = beyond(move, delay, axis);
-    if (axis == axes_.row() && delay != Point()) return !moves::is_possible({}, failing);
+    if (axis == axes_.row() && delay != kOrigin) return !moves::is_possible({}, failing);
     if (moves::is_possible({}, failing + System{ahead - Form::number(1)})) return false;
     failing = failing + equation(ahead);
   }
@@ -308,8 +308,8 @@ size_t Strikes::sieve_along(const Ray& ray) {
 
 // Seen along the first axis and the cut one, the rows that share a row of a sieve lie on a line. If
 // the sieve lasts from plane to plane, that line must rise, and all its strikes come from it.
-void Strikes::take(Attempt attempt) {
-  auto& [move, delay, ray, strikes] = attempt;
+void Strikes::take(const Attempt& attempt) {
+  const auto& [move, delay, ray, strikes] = attempt;
   if (strikes.empty()) return;
   const size_t cut = axes_.cut();
   is_monotone &= delay[cut] >= 0;
@@ -320,10 +320,8 @@ void Strikes::take(Attempt attempt) {
         ray->step.by[cut] >= 0 &&
         fixed_value(move.conditions + ray->region + moves::at(region_, move.results), aside) == 0;
   }
-  for (Strike& strike : strikes) {
-    if (ray) strike.sieve = sieve_along(*ray);
-    all.push_back(std::move(strike));
-  }
+  for (const Strike& strike : strikes)
+    all.emplace_back(strike).sieve = ray ? sieve_along(*ray) : Strike::kInRow;
 }
 
 }  // namespace retronim::rows

@@ -47,7 +47,7 @@ struct Strike {
   moves::Form entry;
   std::optional<moves::Loops> parents;
 
-  bool is_delayed() const { return delay != Point(); }
+  bool is_delayed() const { return delay != kOrigin; }
 };
 
 // The lines in that direction that meet the region, as bounds that do not change along them.
@@ -96,7 +96,7 @@ class Strikes {
   std::vector<Strike> strikes_of(const moves::Case& move, const Point& delay,
                                  const std::optional<Ray>& ray) const;
   size_t sieve_along(const Ray& ray);
-  void take(Attempt attempt);
+  void take(const Attempt& attempt);
 
   const Axes& axes_;
   const moves::System& region_;

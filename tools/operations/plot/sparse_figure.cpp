@@ -60,7 +60,7 @@ u64 draw_coarsely(Figure& figure, const Slice& slice, const View& view, const Jo
     for (u64 cell = 0; cell < cells.size(); ++cell) {
       if (cells[cell].marked > 0)
         figure.points.push_back(
-            {static_cast<double>(x.start(cell) + x.length / 2), 100 * share(cell)});
+            {static_cast<double>(2 * x.start(cell) + x.length - 1) / 2, 100 * share(cell)});
     }
     return x.length;
   }
