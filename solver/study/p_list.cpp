@@ -21,7 +21,7 @@ std::shared_ptr<const PositionList> PList::chunk(u64 number) const {
   if (auto held = slots_[number].held.lock()) return held;
   if (std::exchange(slots_[number].was_read, true)) room_ += 2;
   lock.unlock();
-  const auto fresh = std::make_shared<PositionList>();
+  const std::shared_ptr<PositionList> fresh = spare_.borrow();
   load_(number, *fresh);
   lock.lock();
   slots_[number].held = kept_.emplace_back(fresh);

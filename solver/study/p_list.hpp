@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "solver/spaces/position_list.hpp"
+#include "solver/support/parallel.hpp"
 
 namespace retronim {
 
@@ -28,6 +29,7 @@ class PList {
   // The one chunk in which the list could have that position. It must not be empty.
   u64 chunk_for(PositionView position) const;
 
+  // Neither this nor a cursor may outlive the list.
   std::shared_ptr<const PositionList> chunk(u64 number) const;
 
   // Serves one thread at a time, and is quickest within the chunk that it read last.
@@ -57,6 +59,7 @@ class PList {
   PositionList firsts_;
   Loader load_;
   u64 most_kept_;
+  Pool<PositionList> spare_;
   mutable std::mutex mutex_;  // guards those below
   mutable std::vector<Slot> slots_;
   mutable std::deque<std::shared_ptr<const PositionList>> kept_;  // the oldest first

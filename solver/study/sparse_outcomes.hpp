@@ -30,9 +30,9 @@ class SparseOutcomes {
   Job job_;
   BlankOutcomes blank_;
   std::optional<ChunkLayout> layout_;
-  Pool<PList::Cursor> cursors_;
   mutable std::once_flag is_reordered_;
   mutable std::unique_ptr<PList> reordered_;
+  Pool<PList::Cursor> cursors_;
 };
 
 enum class Order : u8 { Any, OfTable };
