@@ -18,7 +18,7 @@ def interrupt(line, sent=signal.SIGTERM):
 
 @pytest.mark.parametrize("job, sent", [
     ("nim --heaps 3 --max 300 --values grundy,remoteness", signal.SIGKILL),
-    ("wythoff --max 20000 --values outcome", signal.SIGINT),
+    ("wythoff --max 20000 --values outcome --engine lines", signal.SIGINT),
     ("nim --heaps 3 --max 300 --sorted", signal.SIGUSR1),
     ("kayles --total 62 --misere", signal.SIGTERM),
     ("moore:2 --heaps 4 --max 40", signal.SIGKILL),
@@ -26,7 +26,9 @@ def interrupt(line, sent=signal.SIGTERM):
     ("poker --heaps 2 --total 75", signal.SIGKILL),
     ("0.6 --max 1e5", signal.SIGTERM),
     (f"'{ROOT}/docs/examples/shared_bag.lua' --max 44 --set total=25", signal.SIGTERM),
-    (f"'{ROOT}/docs/examples/chomp3.lua' --max 250 --values outcome", signal.SIGTERM),
+    (f"'{ROOT}/docs/examples/chomp3.lua' --max 250 --values outcome --engine neighbours",
+     signal.SIGTERM),
+    (f"'{ROOT}/docs/examples/chomp3.lua' --max 640 --values outcome", signal.SIGTERM),
     (f"'{ROOT}/bench/papers.lua' --set game=triangular --total 3000 --values grundy,remoteness",
      signal.SIGTERM),
     (f"'{ROOT}/bench/papers.lua' --set game=splythoff --max 2500 --sorted", signal.SIGKILL),
