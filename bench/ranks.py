@@ -31,9 +31,9 @@ class Job(NamedTuple):
 JOBS = [
     Job("nim --heaps 3 --max 1100", 1101, 1101),
     Job("nim --heaps 3 --max 1600 --values remoteness", 1601, 1601),
-    Job("nim --heaps 3 --max 4800 --values outcome", 4801, 4801),
+    Job("nim --heaps 3 --max 4800 --values outcome --engine lines", 4801, 4801),
     Job("wythoff --max 16000", 251, 16001),
-    Job("wythoff --max 280000 --values outcome", 4376, 280001),
+    Job("wythoff --max 280000 --values outcome --engine lines", 4376, 280001),
     Job("circular:2 --heaps 7 --max 23 --values outcome", 24, 576),
     Job("kayles --total 104 --misere --values outcome"),
     Job("kayles --total 84 --values remoteness"),

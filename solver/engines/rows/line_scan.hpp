@@ -20,7 +20,7 @@ struct LineForm {
 
   i64 at(i64 t, i64 z = 0) const { return constant + by_t * t + by_z * z; }
 
-  // As a bound on z. With t and z exchanged, it serves for one on t.
+  // Narrows [from, to) to the z at which it is not negative.
   void narrow(i64 t, i64& from, i64& to) const {
     const i64 rest = std::abs(by_z) > 1 ? divide_down(at(t), std::abs(by_z)) : at(t);
     if (by_z > 0) from = std::max(from, -rest);

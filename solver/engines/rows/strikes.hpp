@@ -63,8 +63,8 @@ class Strikes {
   // its parents cannot be struck.
   bool add(const moves::Case& move) { return add(move, {.region = region_}); }
 
-  // Whether a row needs, and disturbs, none that is earlier in its plane but in a later plane, or
-  // the other way round. Then tiles of different planes can be solved side by side.
+  // Whether two rows leave each other alone if one is in a later plane, and the other further
+  // along the cut axis. Then such tiles can be solved side by side.
   bool is_monotone = true;
 
   std::vector<Ray> rays;  // one for each sieve
