@@ -40,7 +40,17 @@ Summary Listing::finish(const Job& job, ListSurvey::ChunkSink sink, FunctionRef<
     Listed next;
     const auto report = [&, done = engine_->positions_done()] { job.progress(done, size); };
     const auto advance = [&](const Job& stepping) { next = lister_->list(stepping); };
-    parallel_invoke([&] { supervise(job, report, advance); }, survey);
+    // An engine may pause within its step. The step before is then saved too, and must be taken in.
+    std::exception_ptr failure;
+    const auto try_step = [&] {
+      try {
+        supervise(job, report, advance);
+      } catch (const Stopped&) {
+        failure = std::current_exception();
+      }
+    };
+    parallel_invoke(try_step, survey);
+    if (failure) std::rethrow_exception(failure);
     ready = std::move(next);
     job.progress(engine_->positions_done(), size);
     if (ready.is_last || !is_due()) continue;

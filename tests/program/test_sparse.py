@@ -1,5 +1,6 @@
 """To every command, a sparse table is the table of outcomes."""
 import shutil
+import time
 from pathlib import Path
 
 import h5py
@@ -182,3 +183,14 @@ def test_draws_are_refused_and_leave_nothing():
     write_rules(["a - 1, b", "a, 1 - b"])
     assert "draws" in refusal("solve r.lua --max 9,1 --sparse -o t.h5")
     assert [path.name for path in Path().iterdir()] == ["r.lua"]
+
+
+def test_a_job_that_is_saved_within_a_step_loses_no_p_position():
+    job = f"{PAPERS}fibonacci --max 7000 --sparse --engine neighbours"
+    whole = solve(job, "whole.h5")
+    with start(f"solve {job} -o t.h5 --threads 1") as child:
+        wait_for(Path("t.h5.work").exists, child)
+        time.sleep(whole["seconds"] / 2)
+        child.terminate()
+        child.communicate()
+    assert child.returncode in (0, 75) and solve(job)["digest"] == whole["digest"]
