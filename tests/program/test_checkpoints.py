@@ -28,13 +28,13 @@ def interrupt(line, sent=signal.SIGTERM):
     (f"'{ROOT}/docs/examples/shared_bag.lua' --max 44 --set total=25", signal.SIGTERM),
     (f"'{ROOT}/docs/examples/chomp3.lua' --max 250 --values outcome --engine neighbours",
      signal.SIGTERM),
-    (f"'{ROOT}/docs/examples/chomp3.lua' --max 640 --values outcome", signal.SIGTERM),
+    (f"'{ROOT}/docs/examples/chomp3.lua' --max 800 --values outcome", signal.SIGTERM),
     (f"'{ROOT}/bench/papers.lua' --set game=triangular --total 3000 --values grundy,remoteness",
      signal.SIGTERM),
     (f"'{ROOT}/bench/papers.lua' --set game=splythoff --max 2500 --sorted", signal.SIGKILL),
     (f"'{ROOT}/docs/examples/chomp4.lua' --max 350 --sparse", signal.SIGKILL),
-    (f"'{ROOT}/docs/examples/maharaja.lua' --max 5e6 --sparse", signal.SIGTERM),
-    ("exact:2 --heaps 5 --max 50 --sorted --sparse", signal.SIGTERM),
+    (f"'{ROOT}/docs/examples/maharaja.lua' --max 1e7 --sparse", signal.SIGTERM),
+    ("exact:2 --heaps 5 --max 72 --sorted --sparse", signal.SIGTERM),
 ])
 def test_a_stopped_solve_continues_to_the_same_bytes(job, sent):
     solve(job, "whole.h5")
